@@ -41,6 +41,7 @@ def train(
         raise InputError(f"{folder} is a file; name a folder for the model")
     if any(folder.glob("[!.]*")) and not overwrite:
         raise InputError(f"{folder} is not empty; use --overwrite or another folder")
+    earlier_parts = _earlier_parts(folder, recipe)
     splits = split_pairs(data, recipe.seed)
     # Loaded now, so that a wrong name fails before the hours of work and not after them.
     abstractor = Abstractor(recipe.abstractor) if recipe.fine_tune_abstractor else None
@@ -79,12 +80,26 @@ def train(
             )
             abstractor.checkpoint.save(scratch / ABSTRACTOR_FOLDER)
         (folder / MANIFEST).unlink(missing_ok=True)  # so that a mix of two models never loads
-        for part in EXTRACTOR_FOLDER, ABSTRACTOR_FOLDER:
-            if (scratch / part).exists():
-                shutil.rmtree(folder / part, ignore_errors=True)
-                (scratch / part).rename(folder / part)
+        for part in earlier_parts:
+            shutil.rmtree(part, ignore_errors=True)
+        for part in list(scratch.iterdir()):
+            part.rename(folder / part.name)
     manifest.write(folder)
     return LongSummarizer(folder)
+
+
+def _earlier_parts(folder: Path, recipe: Recipe) -> list[Path]:
+    """The folders of the model that is there now. Nothing else may be in the new one's way."""
+    earlier = _parts(Manifest.read(folder), folder) if (folder / MANIFEST).exists() else []
+    for path in _parts(Manifest(recipe.extractor, fine_tuned=recipe.fine_tune_abstractor), folder):
+        if path.exists() and path not in earlier:
+            raise InputError(f"{path} is not part of a model in {folder}; move it away first")
+    return earlier
+
+
+def _parts(manifest: Manifest, folder: Path) -> list[Path]:
+    places = manifest.extractor_in(folder), manifest.abstractor_in(folder)
+    return [place for place in places if isinstance(place, Path)]
 
 
 def fine_tune(
