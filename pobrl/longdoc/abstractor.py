@@ -11,7 +11,7 @@ from pobrl.longdoc.fitting import Labelled, fit
 from pobrl.longdoc.settings import ABSTRACTOR, ABSTRACTOR_SCHEDULE, Decoding, Schedule
 from summ_env.errors import InputError
 
-_HYPOTHESES = 9  # decoded together; in BART-large each holds up to 200 MB of keys and values
+_HYPOTHESES = 36  # decoded together; in BART-large each holds up to 125 MB of keys and values
 _LABEL_SMOOTHING = 0.1  # as in fairseq's recipe
 
 
@@ -30,18 +30,21 @@ class Abstractor:
 
     def write(self, sources: Sequence[str], decoding: Decoding) -> list[str]:
         """A summary of each source."""
+        from pobrl.longdoc.beams import generate  # which needs transformers
+
         inputs = self._encode(sources)
         longest = min(decoding.max_tokens, self.token_limit - 1)
         size = max(_HYPOTHESES // decoding.beams, 1)
         texts = []
         for start in tqdm(range(0, len(inputs), size), "Writing", leave=False, disable=None):
-            tokens = self.checkpoint.model.generate(
+            tokens = generate(
+                self.checkpoint.model,
+                decoding.beams,
+                longest,
                 **self.checkpoint.pad(inputs[start : start + size]),
                 do_sample=False,
-                num_beams=decoding.beams,
                 length_penalty=decoding.length_penalty,
                 min_new_tokens=min(decoding.min_tokens, longest),
-                max_new_tokens=longest,
                 no_repeat_ngram_size=decoding.no_repeat_ngram_size,
             )
             texts += self.checkpoint.tokenizer.batch_decode(tokens, skip_special_tokens=True)

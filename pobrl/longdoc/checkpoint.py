@@ -10,6 +10,8 @@ from safetensors import SafetensorError
 from summ_env.errors import InputError
 from summ_env.extras import require
 
+_MOST_TOKENS = 16_384  # for a model with relative positions whose tokenizer states no limit
+
 
 class Checkpoint:
     """Loads ``name`` as the transformers class ``kind``, on a CUDA device if there is one.
@@ -47,8 +49,8 @@ class Checkpoint:
     @property
     def token_limit(self) -> int:
         """The most tokens that the model reads, special ones included."""
-        stated = self.tokenizer.model_max_length
-        return min(stated, getattr(self.model.config, "max_position_embeddings", stated))
+        positions = getattr(self.model.config, "max_position_embeddings", _MOST_TOKENS)
+        return min(self.tokenizer.model_max_length, positions)
 
     def encode(self, *texts: Sequence[str]) -> list[dict[str, list[int]]]:
         """One model input for each text (or pair of texts), cut to the token limit."""

@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 
 import pytest
+import torch
 
 from pobrl.longdoc import Decoding, LongSummarizer, Recipe, Schedule, evaluate, train
 from pobrl.longdoc.abstractor import Abstractor
@@ -154,3 +155,43 @@ def test_a_folder_of_another_kind_or_version_is_refused(trained, tmp_path, chang
     (tmp_path / "longdoc.json").write_text(json.dumps(content))
     with pytest.raises(InputError, match=message):
         LongSummarizer(tmp_path)
+
+
+@pytest.mark.parametrize("beside_a_model", [False, True])
+def test_overwriting_deletes_no_folder_of_the_users_own(pairs, tmp_path, beside_a_model):
+    if beside_a_model:
+        train(pairs, tmp_path, Recipe(extractor="lead"))
+    (notes := tmp_path / "extractor" / "notes.txt").parent.mkdir()
+    notes.write_text("mine")
+    with pytest.raises(InputError, match="extractor is not part of a model"):
+        train(pairs, tmp_path, overwrite=True)
+    assert notes.read_text() == "mine"
+
+
+@pytest.mark.parametrize("kind", ["Bart", "T5"])
+@pytest.mark.parametrize("beams", [1, 4])
+def test_writing_gives_what_transformers_own_search_gives(abstractor, pairs, tmp_path, kind, beams):
+    import transformers
+
+    config = abstractor.checkpoint.model.config.to_dict() | {"init_std": 0.5}
+    if kind == "T5":
+        config = {name: config[name] for name in ("vocab_size", "pad_token_id", "eos_token_id")}
+        config |= {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 2, "num_heads": 2}
+        config |= {"decoder_start_token_id": 1}
+    torch.manual_seed(0)
+    network = getattr(transformers, f"{kind}ForConditionalGeneration")
+    model = network(network.config_class(**config)).eval()
+    tokenizer = abstractor.checkpoint.tokenizer
+    model.save_pretrained(tmp_path), tokenizer.save_pretrained(tmp_path)
+    sources = [pair.documents[0][: 60 * (i + 1)] for i, pair in enumerate(pairs[:3])]
+    expected = model.generate(
+        **tokenizer(sources, padding=True, return_tensors="pt"),
+        num_beams=beams,
+        length_penalty=2.0,
+        min_new_tokens=20,
+        max_new_tokens=30,
+        no_repeat_ngram_size=3,
+    )
+    written = Abstractor(tmp_path).write(sources, Decoding(beams, min_tokens=20, max_tokens=30))
+    assert written == tokenizer.batch_decode(expected, skip_special_tokens=True)
+    assert len(set(written)) > 1
