@@ -8,7 +8,7 @@ SPEECH = (
 )
 """Matches the start of an attribution, such as ``the mayor said``."""
 
-_MARK = re.compile(r"[\"“”„«»]|``|''")
+_MARK = re.compile(r"[\"“”„«»`'](?:(?<![`'])|(?<=`)`|(?<=')')")  # one class first, to scan fast
 _ATTRIBUTION = re.compile(r"\s+" + SPEECH)
 
 

@@ -29,6 +29,7 @@ _OPENER = "a|after|and|but|he|her|his|she|that|the|there|they|this|we|when"  # f
 _GLUED_STOP = re.compile(
     rf"[.!?](?<=[a-zß-ÿа-я0-9)]{{2}}.)”?(?=“|[A-ZА-Я][a-zß-ÿа-я]|(?:A|I|{_OPENER})\s)"
 )
+_STOP, _SPACED_STOP = re.compile(r"[.!?…]"), re.compile(r"\.(?= [^\W\d_])")
 _ADDRESS = re.compile(r"[/@_=\\]|www\.")
 _OTHER_STOP = re.compile(r"[。！？।؟۔։።]+|\.(?<=\w\w\.)(?= ”)")
 _TITLES = ("Mr", "Mrs", "Ms", "Dr", "Lt", "Gen", "Sen", "Rep", "Sgt", "Gov", "Col", "Rev", "Cmdr")
@@ -76,12 +77,37 @@ def _punkt() -> nupunkt.PunktSentenceTokenizer:
     return punkt
 
 
+@cache
+def _abbreviations() -> frozenset[str]:
+    return _punkt().abbreviations
+
+
+def _stops(paragraph: str) -> list[int]:
+    """Where nupunkt ends a sentence. It is not asked about a plain word's stop, which always does."""
+    plain, abbreviations = [], _abbreviations()
+    for stop in _SPACED_STOP.finditer(paragraph):
+        start = paragraph.rfind(" ", max(0, stop.start() - 30), stop.start())
+        word = paragraph[start + 1 : stop.start()] if start > 0 else ""
+        if len(word) > 1 and word.isalpha() and word.lower() not in abbreviations:
+            plain.append(stop.end())
+    stops = list(plain)
+    for start, end in pairwise([0, *plain, len(paragraph)]):
+        if _STOP.search(paragraph[start:end].rstrip("”)")[:-1]):
+            # It is quadratic in word length, and an opening quote would hide an abbreviation.
+            seen = _OVERLONG.sub(_blotted, " " + paragraph[start:end])[1:].replace("“", " ")
+            lead = "x" * bool(start)  # or an initial would pass for the number of a list item
+            spans = _punkt().span_tokenize(lead + seen, realign_boundaries=False)
+            stops += [start - len(lead) + stop for _, stop in spans][:-1]
+    return stops
+
+
+def _blotted(word: re.Match[str]) -> str:
+    return " " + "x" * (len(word[0]) - 1)
+
+
 def _boundaries(paragraph: str) -> list[int]:
     """Where each sentence starts, and then the end of the paragraph."""
-    # An opening quote would hide an abbreviation from nupunkt, and it is quadratic in word length.
-    seen = _OVERLONG.sub(lambda word: " " + "x" * (len(word[0]) - 1), " " + paragraph)[1:]
-    spans = _punkt().span_tokenize(seen.replace("“", " "), realign_boundaries=False)
-    stops = [end for _, end in spans][:-1]
+    stops = _stops(paragraph)
     stops += [stop.end() for stop in _GLUED_STOP.finditer(paragraph) if _ends_sentence(stop)]
     stops += [stop.end() for stop in _OTHER_STOP.finditer(paragraph)]
     starts, start = [0], 0

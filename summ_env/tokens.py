@@ -72,6 +72,9 @@ class Lexicon(dict[str, bytes]):
         self["-"] = array("i", [PAUSE]).tobytes()
 
     def __missing__(self, word: str) -> bytes:
+        if word[-1] in ",." and word[:-1].isalnum():
+            self[word] = packed = self[word[:-1]] + self[word[-1]]
+            return packed
         codes = array("i")
         joined = 0
         plain = word.isascii() and word.isalnum()
