@@ -14,6 +14,7 @@ from summ_env.errors import InputError
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from pobrl.picking import Why
     from summ_env.encoding import EncodedCorpus
 
 BLENDS = ("pobrl", "warm-start")  # these take λ
@@ -34,6 +35,11 @@ class Method:
     agent: Any
     default_words: int | None = None
 
+    @property
+    def blends(self) -> bool:
+        """Whether the agent is a blend that takes clusters of any size."""
+        return hasattr(self.agent, "weigh") and not hasattr(self.agent, "observation_space")
+
     def pick(
         self,
         corpus: EncodedCorpus,
@@ -43,29 +49,33 @@ class Method:
         """Each cluster's sentences, in the order picked.
 
         A limit is one number, or one for each cluster. A blend that is given one goes on until
-        nothing more fits, as the baselines do.
+        nothing more fits, as the baselines do. Under a word limit, the coverage model then
+        exchanges sentences to make better use of it.
         """
-        agent = self.agent
+        return [list(picks) for picks in self.explained(corpus, words, sentences)]
+
+    def explained(
+        self, corpus: EncodedCorpus, words: ArrayLike | None, sentences: ArrayLike | None
+    ) -> list[dict[int, Why]]:
+        """The same, with a blend's view of each pick."""
+        from pobrl.picking import Why, blend_picks
+
+        if self.blends:
+            made = blend_picks(self.agent, corpus, words, sentences)
+            if words is None:
+                return made
+            from pobrl.search.appraisal import repacked
+
+            return repacked(self, corpus, made, words, sentences)
         if words is None and sentences is None:
             words = self.default_words
-        elif hasattr(agent, "weigh"):
-            agent = _Filling(agent)
-        if agent is not None:
-            return summ_env.rollout(agent, corpus, words, sentences)
-        if not all(corpus.cluster(i).summaries for i in range(len(corpus))):
+        if self.agent is not None:
+            picks = summ_env.rollout(self.agent, corpus, words, sentences)
+        elif all(corpus.cluster(i).summaries for i in range(len(corpus))):
+            picks = summ_env.greedy_oracle(corpus, words, sentences)
+        else:
             raise InputError("the oracle picks by reading reference summaries, and there are none")
-        return summ_env.greedy_oracle(corpus, words, sentences)
-
-
-@dataclass(frozen=True)
-class _Filling:
-    """An agent that may not STOP while a sentence is legal."""
-
-    agent: Any
-
-    def predict(self, observation: Any, action_masks: Any, **options: Any) -> Any:
-        action_masks[:, -1] = ~action_masks[:, :-1].any(axis=1)
-        return self.agent.predict(observation, action_masks=action_masks, **options)
+        return [dict.fromkeys(chosen, Why()) for chosen in picks]
 
 
 def load_method(

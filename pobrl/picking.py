@@ -1,13 +1,15 @@
-"""Run an agent on a corpus for a user: fill the length asked for, and record each verdict."""
+"""A blend's own picks for a user: fill the length asked for, and record each verdict."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from pobrl.editing.editor import Editor
-from summ_env.mdp import LARGEST, NONE, Episodes, Observation
+from summ_env.encoding import EncodedCorpus
+from summ_env.mdp import LARGEST, Episodes
+from summ_env.rollouts import play
 
 _WORDS_A_SENTENCE = 30
 
@@ -18,9 +20,13 @@ class Limits(NamedTuple):
     words: int | None
     sentences: int | None
 
+    def in_words(self) -> int | None:
+        """Agents know of no limit in sentences, so one is shown to them in words."""
+        return self.words or (self.sentences and min(_WORDS_A_SENTENCE * self.sentences, LARGEST))
+
 
 class Why(NamedTuple):
-    """The blend's view of a sentence when it was picked."""
+    """The blend's view of a sentence that is in the summary."""
 
     importance: float | None = None
     redundancy: float | None = None
@@ -38,88 +44,38 @@ class Selection:
     notices: Sequence[str] = ()
 
 
-def pick_unedited(agent: Any, episodes: Episodes, limits: Limits) -> list[Selection]:
-    """A blend's own picks. Under a limit, STOP is masked for as long as a sentence fits."""
-    picks: list[dict[int, Why]] = [{} for _ in episodes.done]
-    while len(running := np.flatnonzero(~episodes.done)):
-        observation = _observe(episodes, running, limits)
-        masks = observation["action_mask"].astype(bool)
-        if any(limits):
-            masks[:, -1] = ~masks[:, :-1].any(axis=1)
-        verdict = agent.weigh(observation, masks)
-        actions = np.full(len(picks), episodes.stop)
-        actions[running] = verdict.action
-        for i, (row, action) in enumerate(zip(running, verdict.action.tolist(), strict=True)):
-            if action != episodes.stop:
-                picks[row][action] = _why(verdict, i, action)
-        episodes.step(actions)
-    return [Selection(dict(sorted(chosen.items()))) for chosen in picks]
+def blend_picks(
+    agent: Any,
+    corpus: EncodedCorpus,
+    words: ArrayLike | None,
+    sentences: ArrayLike | None,
+    only: list[int] | None = None,
+) -> list[dict[int, Why]]:
+    """Each cluster's picks as made, from ``only`` if given.
 
+    Under a limit, STOP is masked for as long as a sentence fits.
+    """
 
-def pick_edited(
-    agent: Any, episodes: Episodes, limits: Limits, editors: Sequence[Editor]
-) -> list[Selection]:
-    """Picks from a blend's or a baseline's scores, through one editor for each episode."""
-    picks: list[dict[int, Why]] = [{} for _ in editors]
-    while len(running := np.flatnonzero(~episodes.done)):
-        observation = _observe(episodes, running, limits)
-        working = [editors[row] for row in running.tolist()]
-        if hasattr(agent, "weigh"):
-            verdict = agent.weigh(observation, *_masks_and_costs(observation, working))
-            scores, stops = verdict.score, _stop_scores(verdict, agent.rule)
-        else:
-            verdict, scores, stops = None, agent.scores(observation), np.full(len(running), -np.inf)
-        actions = np.full(len(editors), episodes.stop)
-        for i, (row, editor) in enumerate(zip(running, working, strict=True)):
-            pick = editor.choose(scores[i, : len(editor.pool)], stops.item(i))
-            if pick is not None:
-                actions[row] = pick
-                picks[row][pick] = _why(verdict, i, pick) if verdict else Why()
-        episodes.step(actions)
-    return [_selection(editor, chosen) for editor, chosen in zip(editors, picks, strict=True)]
+    def act(episodes: Episodes) -> list[dict[int, Why]]:
+        picks: list[dict[int, Why]] = [{} for _ in episodes.done]
+        while len(running := np.flatnonzero(~episodes.done)):
+            observation, progress = episodes.observe(running), episodes.state.progress[running]
+            if words is None and sentences is not None:
+                left = _WORDS_A_SENTENCE * (progress["sentence_limit"] - progress["picks"])
+                observation["words_left"][:, 0] = np.minimum(left, LARGEST)
+            masks = observation["action_mask"].astype(bool)
+            if only is not None:
+                masks &= np.isin(np.arange(masks.shape[1]), only)
+            if words is not None or sentences is not None:
+                masks[:, -1] = ~masks[:, :-1].any(axis=1)
+            verdict = agent.weigh(observation, masks)
+            actions = np.full(len(picks), episodes.stop)
+            actions[running] = verdict.action
+            for i, (row, pick) in enumerate(zip(running, verdict.action.tolist(), strict=True)):
+                if pick != episodes.stop:
+                    parts = verdict.importance[i, pick], verdict.redundancy[i, pick], verdict.lam[i]
+                    picks[row][pick] = Why(*map(float, parts))
+            episodes.step(actions)
+        return picks
 
-
-def _observe(episodes: Episodes, rows: np.ndarray, limits: Limits) -> Observation:
-    """The observation. It has no limit in sentences, so one is shown to the agent in words."""
-    observation = episodes.observe(rows)
-    if limits.sentences and not limits.words:
-        left = limits.sentences - (observation["picks"] != NONE).sum(axis=1, keepdims=True)
-        observation["words_left"][:] = np.minimum(_WORDS_A_SENTENCE * left, LARGEST)
-    return observation
-
-
-def _masks_and_costs(
-    observation: Observation, editors: Sequence[Editor]
-) -> tuple[np.ndarray, np.ndarray]:
-    masks = observation["action_mask"].astype(bool)
-    costs = np.zeros(masks.shape, np.float32)
-    for row, editor in enumerate(editors):
-        masks[row, : len(editor.pool)] &= editor.pool
-        costs[row, : len(editor.pool)] = editor.costs()
-    return masks, costs
-
-
-def _stop_scores(verdict: Any, rule: str) -> np.ndarray:
-    """What a sentence must beat. Under eq. 5 the choice to stop is made apart from the scores."""
-    if rule == "score":
-        return verdict.score[:, -1]
-    return np.where(verdict.action == verdict.score.shape[1] - 1, np.inf, -np.inf)
-
-
-def _selection(editor: Editor, picks: dict[int, Why]) -> Selection:
-    order = editor.order()
-    return Selection(
-        {sentence: picks[sentence] for sentence in order},
-        editor.passages.trimmed,
-        editor.repeats.displaced(order),
-        editor.strays,
-        editor.notices,
-    )
-
-
-def _why(verdict: Any, row: int, pick: int) -> Why:
-    return Why(
-        verdict.importance.item(row, pick),
-        verdict.redundancy.item(row, pick),
-        verdict.lam.item(row),
-    )
+    return play(act, corpus, words, sentences)

@@ -7,15 +7,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pobrl.editing.editor import Editor
+from pobrl.editing.editor import edit
 from pobrl.methods import LEARNED, Method, load_method
-from pobrl.picking import Limits, Selection, Why, pick_edited, pick_unedited
+from pobrl.picking import Limits, Selection
 from pobrl.sources import Sources
 from pobrl.summary import Excerpt, Sentence, Summary
 from summ_env.cluster import Cluster
 from summ_env.encoding import EncodedCorpus, encode
 from summ_env.errors import InputError
-from summ_env.mdp import LARGEST, Episodes
+from summ_env.mdp import LARGEST
 from summ_env.rollouts import batches
 from summ_env.tokens import stems
 
@@ -62,18 +62,12 @@ class Summarizer:
         self.limits = Limits(_limit("words", words), _limit("sentences", sentences))
         self.method = _load(method, model, lam)
         self.query, self.edited = query, edited
-        self._blends = hasattr(self.method.agent, "weigh")
         if self.method.agent is None:
             raise InputError("the oracle reads reference summaries, so only evaluate can run it")
-        if edited and not (self._blends or hasattr(self.method.agent, "scores")):
-            kind = type(self.method.agent).__name__
-            raise InputError(f"{kind} gives no scores to edit by; ask for its unedited picks")
         if query is not None and not (isinstance(query, str) and stems(query)):
             raise InputError(f"a query must be text with a word in it, not {query!r:.60}")
-        if query is not None and not (edited and self._blends):
-            raise InputError(
-                "a query steers the editing of a model, not unedited picks or a baseline"
-            )
+        if query is not None and not edited:
+            raise InputError("a query steers the editing, not unedited picks")
 
     def __call__(
         self, documents: str | Iterable[str], names: Sequence[str] | None = None
@@ -104,28 +98,23 @@ class Summarizer:
         for batch in batches(corpus):
             clusters = {}
             for index in batch.tolist():
-                cluster = corpus.take([index])
+                cluster = corpus.only(index)
                 try:
                     inputs[index].check(cluster, self.limits.words)
                     clusters[index] = cluster
                 except InputError as error:
                     results[index] = error
             if clusters:
-                selections = self._select(corpus, clusters)
+                selections = self._select(corpus.take(list(clusters)))
                 for (index, cluster), selection in zip(clusters.items(), selections, strict=True):
                     results[index] = _summary(inputs[index], cluster, selection)
         return [results[index] for index in range(len(inputs))]
 
-    def _select(self, corpus: EncodedCorpus, clusters: dict[int, EncodedCorpus]) -> list[Selection]:
-        agent, limits = self.method.agent, self.limits
-        if not (self.edited or self._blends):
-            picks = self.method.pick(corpus.take(list(clusters)), *limits)
-            return [Selection(dict.fromkeys(sorted(chosen), Why())) for chosen in picks]
-        episodes = Episodes(corpus, list(clusters), *limits)
-        if not self.edited:
-            return pick_unedited(agent, episodes, limits)
-        editors = [Editor(c, *limits, self.method.default_words) for c in clusters.values()]
-        return pick_edited(agent, episodes, limits, editors)
+    def _select(self, corpus: EncodedCorpus) -> Iterable[Selection]:
+        if self.edited:
+            return edit(self.method, corpus, self.limits)
+        made = self.method.explained(corpus, *self.limits)
+        return [Selection(dict(sorted(picks.items()))) for picks in made]
 
 
 def _summary(sources: Sources, cluster: EncodedCorpus, selection: Selection) -> Summary:

@@ -73,6 +73,24 @@ class Sentences(NamedTuple):
         """The sentences of the given clusters."""
         return self.select(*members(self.sentence_start, clusters))
 
+    def only(self, cluster: int) -> "Sentences":
+        """One cluster's sentences, which share their arrays with these where they can."""
+        first, last = self.sentence_start[cluster : cluster + 2].tolist()
+        starts = self.token_start[first : last + 1]
+        return Sentences(
+            self.tokens[starts[0] : starts[-1]],
+            starts - starts[0],
+            self.words[first:last],
+            self.document[first:last],
+            np.array([0, last - first]),
+        )
+
+    def document_start(self) -> np.ndarray:
+        """The first sentence of each document of each cluster, and then the number of sentences."""
+        opens = np.append(changes(self.document), True)
+        opens[self.sentence_start] = True
+        return np.flatnonzero(opens)
+
     @staticmethod
     def join(parts: Sequence["Sentences"]) -> "Sentences":
         """All the clusters of ``parts``, in order."""
@@ -117,6 +135,13 @@ class EncodedCorpus:
         """The indices of the clusters that have both a sentence and a reference."""
         sides = self.source, self.references
         return np.flatnonzero(np.all([np.diff(side.sentence_start) for side in sides], axis=0))
+
+    def only(self, index: int) -> "EncodedCorpus":
+        """``take([index])``, but faster."""
+        rows = slice(*self.source.sentence_start[index : index + 2])
+        sides = self.source.only(index), self.references.only(index)
+        original = self.original[index : index + 1]
+        return EncodedCorpus(*sides, self.spans[rows], self.twin[rows], self.originals, original)
 
     def take(self, indices: ArrayLike) -> "EncodedCorpus":
         """The given clusters, in the given order."""

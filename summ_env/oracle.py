@@ -38,13 +38,14 @@ def greedy_oracle(
 ) -> list[list[int]]:
     """For each cluster, the picks of ``oracle_actions``. The limits are as for ``rollout``."""
 
-    def act(episodes: Episodes) -> None:
+    def act(episodes: Episodes) -> list[list[int]]:
         rows = np.arange(len(episodes.corpus))
         scorer = Scorer(episodes.corpus, len(rows), episodes.stop)
         scorer.reset(rows, rows)
         while not episodes.done.all():
             episodes.step(oracle_actions(episodes, scorer))
             scorer.step(episodes.state.progress)
+        return episodes.picks()
 
     return play(act, corpus, words, sentences)
 

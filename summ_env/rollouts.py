@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from summ_env.encoding import EncodedCorpus
 from summ_env.features import flat_features
 from summ_env.mdp import Episodes
+
+Picks = TypeVar("Picks")
 
 _BATCH_CLUSTERS = 256
 _BATCH_TOKENS = 65_536
@@ -40,7 +42,7 @@ def rollout(
     sizes, wants_features = _fixed_sizes(agent)
     takes_masks = "action_masks" in inspect.signature(agent.predict).parameters
 
-    def act(episodes: Episodes) -> None:
+    def act(episodes: Episodes) -> list[list[int]]:
         state, starting = None, np.ones_like(episodes.done)
         while not episodes.done.all():
             seen: Any = episodes.observe()
@@ -52,29 +54,28 @@ def rollout(
             )
             episodes.step(actions)
             starting = np.zeros_like(starting)
+        return episodes.picks()
 
     return play(act, corpus, words, sentences, **sizes)
 
 
 def play(
-    act: Callable[[Episodes], None],
+    act: Callable[[Episodes], list[Picks]],
     corpus: EncodedCorpus,
     words: ArrayLike | None,
     sentences: ArrayLike | None,
     **sizes: int,
-) -> list[list[int]]:
-    """Each cluster's picks, when ``act`` takes each batch of episodes to its end."""
-    picks: list[list[int]] = [[] for _ in range(len(corpus))]
+) -> list[Picks]:
+    """What ``act`` gives for each cluster, when it takes each batch of episodes to its end."""
+    picks: dict[int, Picks] = {}
     for clusters in batches(corpus):
         word_limit, sentence_limit = (
             None if limit is None else np.broadcast_to(limit, len(corpus))[clusters]
             for limit in (words, sentences)
         )
         episodes = Episodes(corpus.take(clusters), None, word_limit, sentence_limit, **sizes)
-        act(episodes)
-        for cluster, chosen in zip(clusters, episodes.picks(), strict=True):
-            picks[cluster] = chosen
-    return picks
+        picks.update(zip(clusters.tolist(), act(episodes), strict=True))
+    return [picks[cluster] for cluster in range(len(corpus))]
 
 
 def _fixed_sizes(agent: Any) -> tuple[dict[str, int], bool]:

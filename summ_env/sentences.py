@@ -83,7 +83,7 @@ def _abbreviations() -> frozenset[str]:
 
 
 def _stops(paragraph: str) -> list[int]:
-    """Where nupunkt ends a sentence. It is not asked about a plain word's stop, which always does."""
+    """Where nupunkt ends a sentence. To save time it is not asked about a plain word's stop."""
     plain, abbreviations = [], _abbreviations()
     for stop in _SPACED_STOP.finditer(paragraph):
         start = paragraph.rfind(" ", max(0, stop.start() - 30), stop.start())

@@ -10,6 +10,7 @@ from summ_env.encoding import Sentences
 USE_EDGES = np.array([0, 1, 2, 3, 4, 6, 9, 15, 31])
 """Uses of an n-gram fall into bands: the 1st, 2nd, 3rd, 4th, 5th–6th, 7th–9th, and so on."""
 BANDS = len(USE_EDGES) - 1
+BAND_OF_USE = np.repeat(np.arange(BANDS), np.diff(USE_EDGES))
 
 OPENING = 80
 """The reference's first so many tokens stand for the short summary that a word limit calls for."""

@@ -13,13 +13,13 @@ GAP = 3  # blank rows between clusters: the widest reach of a convolution
 
 
 class Groups:
-    """Rows that belong together, such as a sentence's. Blank rows belong to no group."""
+    """Rows that belong together, such as a sentence's. Blank rows give to no group."""
 
     def __init__(
         self, rows: np.ndarray, start: np.ndarray, total: int, device: torch.device
     ) -> None:
         sizes = np.diff(start, append=len(rows))
-        of_row = np.full(total, len(start))
+        of_row = np.zeros(total, np.int64)
         of_row[rows] = np.repeat(np.arange(len(start)), sizes)
         self.rows, self.start, self.of_row, self.share = (
             torch.as_tensor(array, device=device)
@@ -28,7 +28,7 @@ class Groups:
 
     def mean(self, values: Tensor) -> Tensor:
         """``(rows, width)`` to ``(groups, width)``."""
-        return _Adjoint.apply(values, self._add_up, self._hand_out) * self.share
+        return _Adjoint.apply(values, self._add_up, self._hand_out).mul_(self.share)
 
     def spread(self, values: Tensor) -> Tensor:
         """``(groups, width)`` to ``(rows, width)``."""
@@ -38,7 +38,7 @@ class Groups:
         return F.embedding_bag(self.rows, values.detach().contiguous(), self.start, mode="sum")
 
     def _hand_out(self, values: Tensor) -> Tensor:
-        return F.pad(values, (0, 0, 0, 1)).index_select(0, self.of_row)
+        return values.index_select(0, self.of_row)
 
 
 class _Adjoint(torch.autograd.Function):
@@ -67,7 +67,8 @@ class Layout:
 
         self.unigrams, self.bigrams = grouped(counted.unigrams), grouped(counted.bigrams)
         self.sentences = Groups(self.row, text.token_start[:-1], self.rows, device)
-        self.blank = torch.nonzero(self.sentences.of_row == len(text.words))[:, 0]
+        ends = counted.cluster_start[1:] + GAP * np.arange(clusters)
+        self.blank = torch.as_tensor((ends[:, None] + np.arange(GAP)).ravel(), device=device)
         sentences = np.arange(len(text.words))
         self.clusters = Groups(sentences, text.sentence_start[:-1], len(sentences), device)
         counts = np.diff(text.sentence_start)
@@ -169,4 +170,5 @@ class Layer(nn.Module):
         mixed = layout.unigrams.spread(self.same_word(layout.unigrams.mean(seen)))
         mixed += layout.sentences.spread(self.sentence(sentences))
         mixed = self.neighbours(seen, onto=mixed).relu_()
-        return torch.addmm(tokens, mixed, self.out.weight.T), sentences
+        add = torch.addmm if torch.is_grad_enabled() else Tensor.addmm_
+        return add(tokens, mixed, self.out.weight.T), sentences

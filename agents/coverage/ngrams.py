@@ -12,7 +12,7 @@ NGRAM_FEATURES = 9
 
 def log(values: np.ndarray, centre: float) -> np.ndarray:
     """A count as a feature: ln(1 + x), less a typical value."""
-    return np.log1p(values, dtype=np.float32) - np.float32(centre)
+    return np.log(np.add(values, 1, dtype=np.float32)) - np.float32(centre)
 
 
 class NGrams:
@@ -54,8 +54,8 @@ class Counted:
         self.cluster_length = np.diff(self.cluster_start)  # (clusters,)
 
         # Documents are numbered through the whole batch.
-        openers = np.flatnonzero(changes(self.cluster_of_sentence, text.document))
-        bounds = np.append(openers, len(text.document))
+        bounds = text.document_start()
+        openers = bounds[:-1]
         self.document = owners(bounds)[self.sentence]
         self.document_length = np.diff(text.token_start[bounds])[self.document]
         self.position = np.arange(len(self.word)) - text.token_start[openers][self.document]

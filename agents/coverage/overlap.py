@@ -8,11 +8,9 @@ import torch.nn.functional as F
 from numba import njit
 from torch import Tensor
 
-from agents.coverage.labels import BANDS, USE_EDGES
+from agents.coverage.labels import BAND_OF_USE, BANDS
 from agents.coverage.reader import Readings
 from agents.state import State
-
-_BAND_OF_USE = np.repeat(np.arange(BANDS), np.diff(USE_EDGES))
 
 
 class Overlap(NamedTuple):
@@ -78,7 +76,7 @@ def _entries(
             done[s] = True
             for t in range(bounds[s], bounds[s + 1]):
                 gram = base + text[t - bounds[0]]
-                entries[t] = gram * BANDS + _BAND_OF_USE[min(used[gram], len(_BAND_OF_USE) - 1)]
+                entries[t] = gram * BANDS + BAND_OF_USE[min(used[gram], len(BAND_OF_USE) - 1)]
                 used[gram] += 1
             if turn >= picked:
                 for t in range(bounds[s], bounds[s + 1]):

@@ -45,10 +45,10 @@ class PhraseTable(nn.Module):
 
     def forward(self, keys: np.ndarray, dropout: float) -> Tensor:
         """``(keys, WIDTH)``. ``dropout`` is the share that lose their vector."""
-        wanted = torch.as_tensor(keys, device=self.keys.device)
-        slots = torch.searchsorted(self.keys, wanted).clamp(max=len(self.keys) - 1)
-        slots *= self.keys[slots] == wanted
-        frequency = self.frequency[slots, None]
+        known = self.keys.cpu().numpy()  # NumPy's search is quick on keys that mostly ascend
+        places = np.minimum(known.searchsorted(keys), len(known) - 1)
+        slots = torch.as_tensor(places * (known[places] == keys), device=self.keys.device)
+        frequency = self.frequency.index_select(0, slots)[:, None]
         if dropout:
             slots = slots * (torch.rand(len(slots), device=slots.device) >= dropout)
         return torch.cat([self.vectors.index_select(0, slots), frequency], 1)

@@ -17,10 +17,10 @@ from summ_env.encoding import EncodedCorpus
 ROLES = ("gain", "importance", "redundancy")
 TEMPERATURE = 0.002
 """The difference in expected ROUGE that makes one action e times as likely as another."""
+NO_LIMIT = 1e9
 
 _LENGTH_POWER = 0.6  # between ranking by gain (0) and by gain per token (1); STOP is unmoved
 _LONG_SUMMARY = 600  # tokens; with no word limit, STOP wins past both this and twice the reference
-_NO_LIMIT = 1e9
 _FEATURES = 16
 
 
@@ -79,6 +79,15 @@ def _head() -> nn.Sequential:
     return nn.Sequential(nn.Linear(_FEATURES, 32), nn.ReLU(), last)
 
 
+def aim(reference: Tensor, limit: Tensor | float) -> tuple[Tensor, Tensor]:
+    """Under a word limit, aim at a reference of about that length.
+
+    Returns how far to lean from the whole reference to its opening, and the length that makes.
+    """
+    brevity = ((reference - limit) / (reference - OPENING).clamp(min=1)).clamp(0, 1).detach()
+    return brevity, reference.lerp(reference.clamp(max=OPENING), brevity)
+
+
 def _terms(reader: CoverageReader, state: State) -> Terms:
     readings, rows = reader.read(state)
     picked = np.zeros(state.legal.shape, np.float32)
@@ -89,11 +98,9 @@ def _terms(reader: CoverageReader, state: State) -> Terms:
     reference = readings.length[rows, None]
     chosen, length = reference.new_tensor(picked), reference.new_tensor(lengths)
 
-    # Under a word limit, aim at a reference of about that length.
     limit = state.words_left + (picked[:, :-1] * state.words).sum(1, keepdims=True)
-    limit = reference.new_tensor(np.where(state.words_left < 0, _NO_LIMIT, limit))
-    brevity = ((reference - limit) / (reference - OPENING).clamp(min=1)).clamp(0, 1).detach()
-    reference = reference.lerp(reference.clamp(max=OPENING), brevity)
+    limit = reference.new_tensor(np.where(state.words_left < 0, NO_LIMIT, limit))
+    brevity, reference = aim(reference, limit)
     alone, added = expected_overlap(readings, rows, state, brevity)
     alone, added = F.pad(alone, (0, 1)), F.pad(added, (0, 1))
 
@@ -107,7 +114,7 @@ def _terms(reader: CoverageReader, state: State) -> Terms:
     redundancy = (alone - added) * after * per_length
 
     # On input far from the training data, such as a thousand files, gains may never run out.
-    overrun = (limit == _NO_LIMIT) & (so_far > (2 * reference).clamp(min=_LONG_SUMMARY))
+    overrun = (limit == NO_LIMIT) & (so_far > (2 * reference).clamp(min=_LONG_SUMMARY))
     overrun_cost = 1.0 * (overrun & (length > 0))
 
     with torch.no_grad():

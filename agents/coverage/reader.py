@@ -17,7 +17,7 @@ from agents.encoder import Encoder
 from summ_env.encoding import EncodedCorpus, Sentences, members, offsets
 
 _UNREAD_LOGIT = -3.0  # where the skimmer starts from, for an n-gram outside the shortlist
-_TOKENS_AT_ONCE = 6000  # more would fall out of a CPU's cache
+_TOKENS_AT_ONCE = 9000  # more would fall out of a CPU's cache
 _WORD_DROPOUT = 0.15
 _OPENING_WEIGHT = 0.4
 

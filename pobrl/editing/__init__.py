@@ -1,7 +1,8 @@
-"""Editing for readers: masks and costs on an agent's picks, then an order for them.
+"""Editing for readers: costs and rules on the search for a summary.
 
-``editor`` steers the picks. ``passages`` says which text is usable (``boilerplate``,
-``quotations``, ``style``) and ``context`` what must come with it (``leaning``, ``names``).
-``repeats``, ``gaps`` and ``strays`` weigh words through ``terms``. ``opening`` and ``order``
-arrange the picks.
+``editor`` runs the search. ``judge`` is a small network that doubts sentences, from ``cues``, and
+``costs`` turns its doubts and the cluster's ``terms`` into costs. The rules are applied to what
+gets chosen: ``passages`` says which text is usable (``boilerplate``, ``quotations``, ``style``) and
+``speakers`` what must come with it. ``strays`` finds unrelated documents, and ``copies`` what each
+pick displaced.
 """

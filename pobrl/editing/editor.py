@@ -1,217 +1,178 @@
-"""The editor, who stands between an agent's scores and the episode of one cluster."""
+"""The editor, who makes of a method's view of one cluster a summary that a reader can follow."""
 
+from collections.abc import Iterator
 from math import inf
-from typing import NamedTuple
 
 import numpy as np
 
-from pobrl.editing.context import Context
-from pobrl.editing.gaps import Gaps
-from pobrl.editing.opening import best_opening
-from pobrl.editing.order import arrange
+from pobrl.editing import speakers
+from pobrl.editing.copies import displaced
+from pobrl.editing.costs import open_with, set_costs
+from pobrl.editing.judge import Role, judge
 from pobrl.editing.passages import Flaw, Passage, Passages
-from pobrl.editing.repeats import SAME, Repeats
+from pobrl.editing.quotations import without_run_ons
 from pobrl.editing.strays import find_strays
+from pobrl.editing.style import styles_of
 from pobrl.editing.terms import Terms
+from pobrl.methods import Method
+from pobrl.picking import Limits, Selection
+from pobrl.search.appraisal import appraise, explain, matches
+from pobrl.search.draft import BANNED, OPENING, REACH, Draft, Drafts
+from pobrl.search.moves import drop, search
 from summ_env.encoding import EncodedCorpus
+from summ_env.mdp import LARGEST, NONE
+
+_STRICTNESS, _STRICTNESS_UNDER_LIMIT = 5.0, 12.0  # where there is more choice than room
+_QUERY_REWARD = 60.0  # in matches, for the best answer
+_OPENING_WITH_QUERY = 25.0  # so that the answer comes first
+_LEANS_LITTLE = 0.1
+_OPENINGS_TRIED = 50
 
 
-class _Rules(NamedTuple):
-    most: int  # sentences in a pick and what it brings with it
-    shortest: int  # words in a pick
-    likest: float  # to the picks so far, where 1 is a copy
+def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Selection]:
+    """The summary of each cluster. A query is the cluster's reference."""
+    text = without_run_ons(corpus)
+    judgement, terms, styles = judge(text), Terms(text), styles_of(text)
+    drafts = Drafts(corpus, limits, len(terms.word))
+    set_costs(drafts, text, terms, judgement, styles)
+    opens = _openings(drafts, terms, judgement.roles[:, Role.OPENS])
+    relevance = terms.relevance(corpus.references) if len(corpus.references.tokens) else None
+    views = zip(appraise(method, corpus, limits), find_strays(text, terms, styles), strict=True)
+    for index, (appraisal, strays) in enumerate(views):
+        cluster, rows = corpus.only(index), slice(*text.sentence_start[index : index + 2])
+        editor = _Editor(
+            drafts.start(index, appraisal.worth), Passages(cluster, styles[index]), limits
+        )
+        editor.leave_out(strays, appraisal.longest)
+        picks = editor.pick(opens[rows], None if relevance is None else relevance[rows])
+        yield Selection(
+            explain(method, appraisal, cluster, picks),
+            editor.passages.trimmed,
+            displaced(editor.draft, picks),
+            strays,
+            editor.notices,
+        )
 
 
-_USUAL = _Rules(most=10, shortest=5, likest=SAME)
-_BRIEF = _Rules(most=8, shortest=6, likest=1)  # under a limit, where there is more choice than room
-_LOOSE = _Rules(most=16, shortest=2, likest=inf)  # only for a summary that would fall short
-_FULL, _SHORT = 0.9, 0.75  # of a word limit
-
-# Costs are in the blend's units, where a good sentence scores about 0.03.
-_QUERY_REWARD = 0.1  # for the best match
-_REPEAT_COST = 0.008  # for each unit of likeness over the next
-_FREE_LIKENESS = 0.45
-_GAP_COST = 0.001  # for each word that a sentence takes as given and the summary lacks
-_DEPTH_COST = 0.002  # times the log of its place: a short summary has no room to set the scene
-_DEEPEST = 30
+def _openings(drafts: Drafts, terms: Terms, chance: np.ndarray) -> np.ndarray:
+    """How well each sentence would open a summary, in matches, apart from what it is worth."""
+    sentences, entries = drafts.sentences, drafts.terms
+    unexplained = terms.by_sentence(entries["unexplained"] + entries["foreign"])
+    costs = sentences["cost"] + sentences["leans"] + unexplained
+    return 25 * np.log(chance + 1e-3) + 40 * terms.echo(chance) - 20 * costs
 
 
-class Editor:
-    """Steers the picks from a corpus of one cluster toward a summary that a reader can follow.
+class _Editor:
+    """Runs the search on one cluster, and applies the rules to the text of what it chooses."""
 
-    The agent is given ``pool`` as its mask, and ``costs()``. ``choose`` then takes the best of its
-    sentences that passes the rules. A query is the corpus's reference.
-
-    :param words: The limit asked for, if any; ``sentences`` likewise.
-    :param usual_words: A limit for when there is neither, if the agent never stops by itself.
-    """
-
-    def __init__(
-        self,
-        corpus: EncodedCorpus,
-        words: int | None,
-        sentences: int | None,
-        usual_words: int | None,
-    ) -> None:
-        source, terms = corpus.source, Terms(corpus.source)
-        self.passages = Passages(corpus)
-        self.repeats = Repeats(corpus, terms)
-        self.strays = find_strays(source, terms, self.passages.style)
+    def __init__(self, draft: Draft, passages: Passages, limits: Limits) -> None:
+        self.draft, self.passages, self._limits = draft, passages, limits
+        self._sentences = draft.sentences
+        self._requirements: dict[Passage, list[Passage | None]] = {}
+        self._placed: set[Passage] = set()
         self.notices: list[str] = []
-        self.pool = np.ones(len(source.words), bool)
-        if 0 < len(self.strays) < len(self.passages.firsts):
-            self.pool = ~np.isin(source.document, self.strays)
-        self._reward: np.ndarray | None = None
-        if len(corpus.references.tokens):
-            relevance = terms.relevance(corpus.references.tokens) * self.pool
-            if relevance.any():
-                self._reward = _QUERY_REWARD * relevance / relevance.max()
+
+    def leave_out(self, strays: list[int], longest: int) -> None:
+        """Ban unrelated documents, and settle how much of the rest the summary may be."""
+        sentences, room = self._sentences, min(self._limits.words or LARGEST, longest or LARGEST)
+        counted = sentences["twin"] == np.arange(len(sentences))
+        if strays and not (unrelated := np.isin(sentences["document"], strays)).all():
+            sentences["cost"][unrelated], counted[unrelated] = BANNED, False
+        if not any(self._limits):
+            room = min(room, sentences["words"] @ counted // 2)
+        self.draft.totals["word_limit"] = room
+
+    def pick(self, opens: np.ndarray, relevance: np.ndarray | None) -> list[int]:
+        """The summary in the order to print it, given how well each sentence would open it."""
+        sentences, reward = self._sentences, OPENING
+        strictness = _STRICTNESS_UNDER_LIMIT if any(self._limits) else _STRICTNESS
+        self.draft.totals["strictness"] = strictness
+        worth = matches(self.draft.worth, np.arange(len(sentences)), False)
+        opening = self._opening(opens + worth * (25 / (sentences["words"] + 5)) ** 0.5)
+        if relevance is not None:
+            if best := relevance.max(where=sentences["cost"] < BANNED, initial=0):
+                sentences["cost"] -= _QUERY_REWARD / strictness * relevance / best
+                reward = _OPENING_WITH_QUERY / strictness
             else:
                 self.notices.append("no sentence has a word of the query, so it had no effect")
+        if opening is not None:
+            open_with(self.draft, opening)
+            sentences["cost"][opening] -= reward
+            search(self.draft, self._limits, self._review)
+        picks = sorted(self.draft.picks(), key=sentences["rank"].__getitem__)
+        return picks or [self._last_resort(worth)]
 
-        self._gaps = Gaps(source)
-        self._fixed_costs = np.zeros(len(self.pool))
-        if words or sentences:
-            place = np.arange(len(self.pool)) - np.searchsorted(source.document, source.document)
-            self._fixed_costs += _DEPTH_COST * np.log1p(np.minimum(place, _DEEPEST))
-        if self._reward is not None:
-            self._fixed_costs -= self._reward
-        self._lengths, self._twins = source.words.tolist(), corpus.twin.tolist()
-        self._usual_length = sum(self._lengths) // len(self._lengths)
-        self._word_limit, self._sentence_limit = words, sentences
-        total = int(source.words @ (self.pool & (corpus.twin == np.arange(len(self.pool)))))
-        self._words_left = words or (total if sentences else min(total // 2, usual_words or total))
-        self._sentences_left = sentences or len(self.pool)
-        self._context = Context(self.passages, thorough=bool(words or sentences))
-        self._rules = _BRIEF if words or sentences else _USUAL
-        self._chosen: set[Passage] = set()
-        self._known: set[str] = set()
-        self._queue: list[int] = []
-        self._opening: Passage | None = None
-        self._turns_to_opening = 0 if self._reward is None else 1  # a query's answer comes first
-
-    def costs(self) -> np.ndarray:
-        """What to take off each sentence's score, as the summary stands."""
-        costs = _REPEAT_COST * np.maximum(self.repeats.likeness - _FREE_LIKENESS, 0)
-        return self._fixed_costs + costs + _GAP_COST * self._gaps.counts()
-
-    def choose(self, scores: np.ndarray, stop: float) -> int | None:
-        """The next sentence, given each one's score and STOP's, or ``None`` to stop."""
-        if not self._queue:
-            floor = stop if self._has_reached(_FULL) else -inf
-            group = self._open(scores) or self._best_group(scores, floor, self._rules)
-            if not (group or self._has_reached(_SHORT)):
-                group = self._best_group(scores, floor, _LOOSE)
-            if not group and self._chosen:
-                return None
-            self._accept(group or [self._last_resort(scores)])
-        pick = self._queue.pop(0)
-        self.pool[pick] = False
-        return pick
-
-    def order(self) -> list[int]:
-        """The picks, in the order to print them."""
-        return _sentences(arrange(self._chosen, self._opening, self._context))
-
-    def _has_reached(self, share: float) -> bool:
-        if self._word_limit:
-            return self._word_limit - self._words_left >= share * self._word_limit
-        return bool(self._chosen) and not self._sentence_limit
-
-    def _open(self, scores: np.ndarray) -> list[Passage] | None:
-        """When its turn has come, settle on the opening, and give it if it is not yet chosen."""
-        self._turns_to_opening -= 1
-        if self._turns_to_opening != -1:
-            return None
-
-        def allowed(passage: Passage) -> object:
-            above = (p for p in self._chosen if p.document == passage.document)
-            if any(p.sentences.start < passage.sentences.start for p in above):
-                return False
-            return passage in self._chosen or self._admit(passage, self._rules)
-
-        plain = scores if self._reward is None else scores - self._reward
-        plain = np.where(self.pool, plain, plain.max())  # one already chosen costs nothing
-        opening = self._opening = best_opening(
-            self.passages, self._context, plain.tolist(), allowed
-        )
-        if opening is None:
-            return None
-        self.pool[self.passages.document.index(opening.document) : opening.sentences.start] = False
-        return None if opening in self._chosen else [opening]
-
-    def _best_group(self, scores: np.ndarray, floor: float, rules: _Rules) -> list[Passage] | None:
-        """The passages, a pick and all that it needs, with the best mean score above ``floor``."""
-        wanted = self.pool & (scores > floor) & (self.repeats.likeness < rules.likest)
-        lengths, values, best = self._lengths, scores.tolist(), None
-        for sentence in sorted(wanted.nonzero()[0].tolist(), key=values.__getitem__, reverse=True):
-            if values[sentence] <= floor:
-                break  # a group's mean is no higher than its best member's score
-            if lengths[sentence] > self._words_left:
-                continue
-            passage = self.passages[sentence]
-            if passage.flaw:
-                self.pool[sentence] = False
-            elif group := self._admit(passage, rules):
-                members = _sentences(group)
-                if len(members) == 1:
-                    return group
-                words = [lengths[s] for s in members]
-                mean = sum(values[s] * n for s, n in zip(members, words, strict=True)) / sum(words)
-                if mean > floor:
-                    best, floor = group, mean
-        return best
-
-    def _admit(self, passage: Passage, rules: _Rules) -> list[Passage] | None:
-        """``passage`` with all that it needs, if the rules and the limits allow them."""
-        if len(passage.words) < min(rules.shortest, self._usual_length):
-            return None
-        most = min(rules.most, self._sentences_left)
-        group = self._context.complete(passage, self._chosen, self._known, most)
-        if group is None:
-            return None
-        words, seen = 0, set()
-        for s in _sentences(group):
+    def _opening(self, merit: np.ndarray) -> int | None:
+        """The best of the sentences that need no other and fit."""
+        sentences, totals = self._sentences, self.draft.totals[0]
+        possible = (sentences["cost"] < BANNED) & (sentences["neighbour"] == NONE)
+        candidates = np.flatnonzero(possible & (sentences["words"] <= totals["word_limit"]))
+        for s in candidates[np.argsort(-merit[candidates])[:_OPENINGS_TRIED]].tolist():
+            passage = self.passages[s]
+            members = passage.sentences
             if (
-                not self.pool[s]
-                or self.repeats.likeness[s] >= rules.likest
-                or self._twins[s] in seen
+                not (passage.flaw or self._required(passage))
+                and members.start == s
+                and len(members) <= totals["sentence_limit"]
+                and sentences["words"][s : members.stop].sum() <= totals["word_limit"]
             ):
-                return None
-            words += self._lengths[s]
-            seen.add(self._twins[s])
-        return group if words <= self._words_left and len(seen) <= most else None
+                return s
+        return None
 
-    def _last_resort(self, scores: np.ndarray) -> Passage:
+    def _required(self, passage: Passage) -> list[Passage | None]:
+        if passage not in self._requirements:
+            needed = () if passage.flaw else speakers.required(passage, self.passages)
+            self._requirements[passage] = list(needed)
+        return self._requirements[passage]
+
+    def _review(self) -> bool:
+        """Apply the rules to the text of what is newly chosen. True if any had to be dropped."""
+        sentences, dropped = self._sentences, False
+        for passage in dict.fromkeys(map(self.passages.__getitem__, self.draft.picks())):
+            if passage in self._placed:
+                continue
+            self._placed.add(passage)
+            first, end = passage.sentences.start, passage.sentences.stop
+            needed = self._required(passage)
+            if not (needed or passage.flaw or end - first > 1):
+                continue
+            needed = list(dict.fromkeys(needed))
+            places = [
+                p.sentences[0 if p.sentences[0] > first else -1] for p in needed if p and not p.flaw
+            ]
+            part = sentences["part"][first]
+            banned = passage.flaw or len(places) < len(needed) or len(places) > 2
+            banned = banned or any(s < part or first - s > REACH for s in places)
+            if banned or not all(sentences["chosen"][s] for s in (*places, *passage.sentences)):
+                dropped = True
+                for s in passage.sentences:
+                    if sentences["chosen"][s]:
+                        drop(self.draft, s)
+            if banned:
+                sentences["cost"][first:end] = BANNED
+                continue
+            sentences["tied"][first : end - 1] = True
+            for field, s in zip(("antecedent", "neighbour"), places, strict=False):
+                sentences[field][first] = s
+        return dropped
+
+    def _last_resort(self, worth: np.ndarray) -> int:
         """One sentence for a summary that would be empty: the least flawed that fits."""
+        sentences = self._sentences
 
-        def merit(sentence: int) -> tuple[bool, bool, bool, bool, float]:
-            passage = self.passages[sentence]
+        def merit(s: int) -> tuple[bool, bool, bool, bool, float]:
+            passage = self.passages[s]
             whole = not passage.flaw and len(passage.sentences) == 1
-            alone = whole and not any(self._context[passage])
-            says_something = self._lengths[sentence] > _LOOSE.shortest
+            free = whole and sentences["cost"][s] < BANNED and sentences["neighbour"][s] == NONE
+            free = free and sentences["leans"][s] < _LEANS_LITTLE and not self._required(passage)
             is_story = passage.flaw is not Flaw.BOILERPLATE
-            return alone, whole, says_something, is_story, scores[sentence]
+            return free, whole, sentences["words"][s] > 2, is_story, worth[s]
 
-        limit = self._word_limit or inf
-        best = max((s for s, length in enumerate(self._lengths) if length <= limit), key=merit)
-        if merit(best)[0]:
-            return self.passages[best]
-        self.notices.append("no sentence that fits stands alone, so this one may need its context")
-        return Passage(range(best, best + 1), self.passages.document[best], flaw=Flaw.FRAGMENT)
-
-    def _accept(self, group: list[Passage]) -> None:
-        self._chosen.update(group)
-        self._known.update(*map(self._context.introduces, group))
-        self._queue = _sentences(group)
-        for sentence in self._queue:
-            self._words_left -= self._lengths[sentence]
-            self._sentences_left -= 1
-            self.repeats.add(sentence, self.pool)
-            self._gaps.add(sentence)
-        for sentence in self._queue:
-            self.pool[sentence] = True
-
-
-def _sentences(passages: list[Passage]) -> list[int]:
-    return [sentence for passage in passages for sentence in passage.sentences]
+        best = max(
+            np.flatnonzero(sentences["words"] <= (self._limits.words or inf)).tolist(), key=merit
+        )
+        if not merit(best)[0]:
+            self.notices.append(
+                "no sentence that fits stands alone, so this one may need its context"
+            )
+        return best

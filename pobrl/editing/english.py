@@ -49,10 +49,9 @@ CALENDAR = WEEKDAYS | _words("""
     january february march april may june july august september october november december feb aug
     sept oct nov dec today tonight yesterday
 """)
-HONORIFICS = _words("mr mrs ms miss")
-TITLES = _words(
-    "capt cmdr col det dr gen gov lady lord lt prince princess prof rep rev sen sgt sir"
-)
+TITLES = _words("""
+    adm brig capt cmdr col cpl det dr gen gov insp lt maj prof pvt rep rev sen sgt spc supt
+""")
 PEOPLE = _words("""
     activist actor actress agent aide analyst artist attorney author baby boy boyfriend brother
     candidate captain ceo chairman chief child coach comedian commander congressman dad daughter
@@ -84,8 +83,6 @@ NOT_SURNAMES = BODIES | _words("""
     post press republicans river road school senate service society south state states street
     times today union university valley weekly west york
 """)
-PLURALS = _words("and children couple crew family group men pair people police staff team women")
-"""Words that *they* can stand for, beside those that end in s."""
 PERIODS = _words("""
     afternoon autumn century days evening fall month morning season spring summer time week
     weekend winter year

@@ -2,18 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from string import punctuation
 
 from pobrl.editing import boilerplate, quotations
 from pobrl.editing.english import FIRST_PERSON, TITLES, WE_AND_YOU
-from pobrl.editing.style import style_of
+from pobrl.editing.style import Style
 from summ_env.encoding import EncodedCorpus
 from summ_env.paragraphs import paragraphs
 
-_WORD = re.compile(r"\w+")
-_STOPPED = re.compile(r"(?<![.?])(?<!\. )[.!?] ?[”’')\]]* ?”?\.?$")
+_MARKS = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
+_STOPPED = re.compile(r"(?<![.?])(?<!\. )[.!?] ?[”’')\]]* ?”?\.?$|[a-zA-Z]:$(?<![A-Z]{4}:)")
 _CUT_SHORT = re.compile(rf" (?:v|(?:{'|'.join(map(str.title, TITLES))})(?:\. [A-Z.]+)?)\.$")
 _TURN = re.compile(r"[A-Z]{2,}(?: [A-Z]{2,})?: ")  # of a transcript, or at the top, a dateline
 _MYSELF = re.compile(r"(?<!War )\b(?:[Ii](?![-.\w])|[Mm]y\b|(?<!told )(?<!tells )me\b)")
@@ -21,6 +21,9 @@ _LONGEST_EXCLAMATION = 12  # words
 _MOST_HEADINGS = 3  # in a row, that a sentence can reach over
 _HEADING_WORDS = 3
 _FARTHEST_MENTION = 100_000  # characters
+_MENTIONS_TRIED = 4
+_NAME_ENDS = re.compile(r"\b(?!The |In |A )[A-ZÀ-Þ](?:\w+|\w{0,3}\.)\s$")
+_NAME_STARTS = re.compile(r"\s[A-ZÀ-Þ][a-z]")
 
 
 class Flaw(Enum):
@@ -48,15 +51,15 @@ class Passage:
 class Passages:
     """The passages of a corpus of one cluster, by the index of any of their sentences."""
 
-    def __init__(self, corpus: EncodedCorpus) -> None:
-        self.style = style_of(corpus.source)
+    def __init__(self, corpus: EncodedCorpus, style: Style) -> None:
+        self.style = style
         self.document: list[int] = corpus.source.document.tolist()
-        self.firsts = [bisect_left(self.document, d) for d in dict.fromkeys(self.document)]
         self.trimmed: dict[int, int] = {}  # where a sentence starts once its dateline is cut
         self._starts, self._ends = corpus.spans.T.tolist()
         self._documents = corpus.cluster(0).documents
         self._paragraphs: dict[int, list[tuple[int, int]]] = {}
         self._passages: dict[int, Passage] = {}
+        self._openers: set[Passage] = set()  # of paragraphs
         self._examined: set[Passage] = set()
 
     def __getitem__(self, sentence: int) -> Passage:
@@ -65,6 +68,9 @@ class Passages:
         passage = self._passages[sentence]
         if passage not in self._examined:
             self._examined.add(passage)
+            passage.text = " ".join(passage.text.split())
+            if passage in self._openers:
+                self._trim(passage)
             passage.flaw = passage.flaw or self._examine(passage)
         return passage
 
@@ -78,23 +84,27 @@ class Passages:
                 return earlier
         return None
 
-    def onward(self, sentence: int) -> Iterator[Passage]:
-        """The passages from that of ``sentence`` to the end of its document."""
-        end = bisect_right(self.document, self.document[sentence])
-        while sentence < end:
-            yield (passage := self[sentence])
-            sentence = passage.sentences.stop
+    def after(self, passage: Passage) -> Passage | None:
+        """The next passage of the same document."""
+        following = passage.sentences.stop
+        return (
+            self[following]
+            if self.document[following : following + 1] == [passage.document]
+            else None
+        )
 
-    def mentioning(self, name: str, passage: Passage) -> Iterator[Passage]:
-        """The passages that have ``name``, from the top of the document down to ``passage``."""
-        first = passage.sentences.start
-        document, end = self.document[first], self._starts[first]
-        text, low = self._documents[document], bisect_left(self.document, document)
-        position = max(0, end - _FARTHEST_MENTION)
-        while (position := text.find(name, position, end)) >= 0:
-            sentence = bisect_right(self._ends, position, low, first)
-            yield self[sentence]
-            position = self._ends[sentence]
+    def gave_in_full(self, name: str, passage: Passage) -> bool:
+        """Whether the document has had ``name`` beside another name, by the end of ``passage``."""
+        text, end = self._documents[passage.document], self._ends[passage.sentences[-1]]
+        place = max(0, end - _FARTHEST_MENTION)
+        for _ in range(_MENTIONS_TRIED):
+            if (place := text.find(name, place, end)) < 0:
+                break
+            if _NAME_ENDS.search(text, max(0, place - 20), place):
+                return True
+            if _NAME_STARTS.match(text, place := place + len(name)):
+                return True
+        return False
 
     def _read_paragraph(self, sentence: int) -> None:
         document = self.document[sentence]
@@ -111,7 +121,8 @@ class Passages:
         if boilerplate.is_credited(text[start:end]):
             flaw = Flaw.BOILERPLATE
         marked = quotations.mark_quotations(text[start:end].replace("\n", " ").replace("\r", " "))
-        if number and text[bounds[number - 1][1] - 1] == ":" and "“" not in marked:
+        above = text[slice(*bounds[number - 1])] if number else ""
+        if above.endswith(":") and not above.isupper() and "“" not in marked:
             flaw = flaw or Flaw.NO_SPEAKER
         if number > 1 and _TURN.match(marked):
             flaw = flaw or Flaw.NO_SPEAKER
@@ -119,10 +130,10 @@ class Passages:
             marked[self._starts[s] - start : self._ends[s] - start] for s in range(first, last)
         ]
         for left, right in quotations.whole_quotations(texts):
-            joined = " ".join(" ".join(texts[left:right]).split())
+            joined = " ".join(texts[left:right])
             passage = Passage(range(first + left, first + right), document, joined, flaw)
             if left == 0:
-                self._trim(passage)
+                self._openers.add(passage)
             for member in passage.sentences:
                 self._passages[member] = passage
 
@@ -131,8 +142,8 @@ class Passages:
         narration = quotations.narration(text)
         if narration is None:
             return Flaw.BROKEN_QUOTE
-        words = _WORD.findall(text.lower())
-        unquoted = words if narration is text else _WORD.findall(narration.lower())
+        words = _words(text)
+        unquoted = words if narration is text else _words(narration)
         if not words or boilerplate.is_boilerplate(narration, unquoted):
             return Flaw.BOILERPLATE
         if self._is_fragment(text):
@@ -162,6 +173,13 @@ class Passages:
             if cut:
                 self.trimmed[first] = self._starts[first] + cut.end()
                 passage.text = passage.text[length:]
+
+
+def _words(text: str) -> list[str]:
+    """In lower case. Translating bytes is five times as fast as a regular expression."""
+    for mark in "“”’‘—–…":
+        text = text.replace(mark, " ")
+    return text.lower().encode(errors="replace").translate(_MARKS).decode().split()
 
 
 def _has_a_voice(narration: str, words: list[str]) -> bool:

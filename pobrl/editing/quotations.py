@@ -3,9 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from summ_env.encoding import EncodedCorpus, Sentences
 from summ_env.quotes import curl
+from summ_env.tokens import QUOTED
 
 _LONGEST = 30  # sentences, after which a quotation mark is taken to be a stray one
+_LONGEST_PARAGRAPH = 1000  # characters
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _SINGLE_MARK = re.compile(r"['‘’](?:(?<!\w.)|(?!\w))")
 _QUOTATION = re.compile(r"“[^“”]*”")
 
@@ -41,6 +47,20 @@ def whole_quotations(sentences: Sequence[str]) -> Iterator[tuple[int, int]]:
         if not inside or end == len(sentences) or end - first == _LONGEST:
             yield first, end
             first, inside = end, False
+
+
+def without_run_ons(corpus: EncodedCorpus) -> Sentences:
+    """The source, but that a quotation which never closes is not taken past its paragraph."""
+    text, tokens = corpus.source, corpus.source.tokens.copy()
+    starts = text.token_start
+    carried = np.flatnonzero(tokens[starts[1:-1]] & tokens[starts[1:-1] - 1] & QUOTED) + 1
+    clusters = np.searchsorted(text.sentence_start, carried, "right") - 1
+    for s, cluster in zip(carried.tolist(), clusters.tolist(), strict=True):
+        document, end = corpus.cluster(cluster).documents[text.document[s]], corpus.spans[s, 1]
+        *above, paragraph = _BLANK_LINE.split(document[max(0, end - _LONGEST_PARAGRAPH) : end])
+        if above and not any(mark in paragraph for mark in '"“„«`'):
+            tokens[starts[s] : starts[s + 1]] &= ~QUOTED
+    return text._replace(tokens=tokens)
 
 
 def narration(text: str) -> str | None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from pobrl.editing.style import Style
 from pobrl.editing.terms import Terms
-from summ_env.encoding import Sentences
+from summ_env.encoding import Sentences, owners
 
 _RELATED = 0.08  # the least kinship of a document on the same subject
 # Short texts on one subject may share no word, and a short review may raise a point of its own.
@@ -13,14 +13,18 @@ _LEAST_WORDS = 15
 _LEAST_PERSONAL_WORDS = 100
 
 
-def find_strays(source: Sentences, terms: Terms, style: Style) -> list[int]:
-    """The documents that are about something else: all of them, if there is no main subject."""
-    if source.document[0] == source.document[-1] or not terms.weights.any():
-        return []
-    words = np.bincount(source.document, source.words)
+def find_strays(text: Sentences, terms: Terms, styles: list[Style]) -> list[list[int]]:
+    """Each cluster's documents that are about something else: all, if it has no main subject."""
+    firsts = text.document_start()[:-1]
+    cluster = owners(text.sentence_start)[firsts]
+    words = np.add.reduceat(text.words, firsts)
+    personal = np.array([style.personal for style in styles])[cluster]
     apart = terms.kinship() < _RELATED
-    least = _LEAST_PERSONAL_WORDS if style.personal else _LEAST_WORDS
-    strays = apart & (words >= least) & (words.sum() - words >= _LEAST_REST)
-    if strays.any() and (~apart).sum() < 2:  # no two have a subject in common
-        return np.flatnonzero(words).tolist()
-    return np.flatnonzero(strays).tolist()
+    strays = apart & (words >= np.where(personal, _LEAST_PERSONAL_WORDS, _LEAST_WORDS))
+    strays &= np.bincount(cluster, words)[cluster] - words >= _LEAST_REST
+    strays &= np.bincount(cluster, np.add.reduceat(terms.weights, firsts))[cluster] > 0
+    no_subject = (np.bincount(cluster, strays) > 0) & (np.bincount(cluster, ~apart) < 2)
+    found: list[list[int]] = [[] for _ in styles]
+    for document in np.flatnonzero(strays | no_subject[cluster]):
+        found[cluster[document]].append(int(text.document[firsts[document]]))
+    return found

@@ -7,6 +7,7 @@ import numpy as np
 
 from pobrl.editing.english import FIRST_PERSON, WE_AND_YOU
 from summ_env.encoding import Sentences
+from summ_env.mdp import LARGEST
 from summ_env.tokens import CAPITAL, EXCLAIM, FLAG_BITS, PERIOD, QUOTED, word_ids
 from summ_env.vocabulary import VOCABULARY_SIZE
 
@@ -24,27 +25,39 @@ class Style(NamedTuple):
     """Sentences start with a capital."""
     personal: bool
     """The writers say *I* or *you*, as in reviews, notes and manuals."""
-    narrator: int | None
-    """The first document whose writer often does. One such voice is not mistaken for another."""
+    narrator: int
+    """The first document, if any, whose writer often does. One voice is mistaken for no other."""
 
 
-def style_of(source: Sentences) -> Style:
-    """The style of most of one cluster's text."""
-    tokens, starts, half = source.tokens, source.token_start, source.words.sum() / 2
-    stopped = tokens[starts[1:] - 1] & (PERIOD | EXCLAIM) != 0
-    capital = tokens[starts[:-1]] & CAPITAL != 0
+def styles_of(text: Sentences) -> list[Style]:
+    """The style of most of each cluster's text."""
+    tokens, starts, documents = text.tokens, text.token_start, text.document_start()
+    first_document = np.searchsorted(documents, text.sentence_start)
+
+    def by_document(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, documents[:-1], dtype=np.int64)
+
+    def by_cluster(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, first_document[:-1])
+
+    stopped = by_document(text.words * (tokens[starts[1:] - 1] & (PERIOD | EXCLAIM) != 0))
+    capital = by_document(text.words * (tokens[starts[:-1]] & CAPITAL != 0))
     addressed = _personal().take(tokens >> FLAG_BITS, mode="clip") & (tokens & QUOTED == 0)
-    words = np.bincount(source.document, source.words)
-    personal = np.bincount(source.document, np.logical_or.reduceat(addressed, starts[:-1]))
-    share = personal / np.maximum(np.bincount(source.document), 1)
-    narrators = np.flatnonzero((share > _NARRATOR_SHARE) & (personal >= _NARRATOR_SENTENCES))
-    voices_are_clear = len(words) == 1 or words @ words < _PERSONAL_WORDS * words.sum()
-    return Style(
-        punctuated=bool(source.words @ stopped > half),
-        capitalized=bool(source.words @ capital > half),
-        personal=bool(voices_are_clear and words @ (share > _PERSONAL_SHARE) > half),
-        narrator=int(narrators[0]) if len(narrators) else None,
+    words, personal = (
+        by_document(text.words),
+        by_document(np.logical_or.reduceat(addressed, starts[:-1])),
     )
+    share, total = personal / np.diff(documents), by_cluster(words)
+    clear = (np.diff(first_document) == 1) | (by_cluster(words**2) < _PERSONAL_WORDS * total)
+    narrates = (share > _NARRATOR_SHARE) & (personal >= _NARRATOR_SENTENCES)
+    numbers = np.where(narrates, text.document[documents[:-1]], LARGEST)
+    columns = (
+        2 * by_cluster(stopped) > total,
+        2 * by_cluster(capital) > total,
+        clear & (2 * by_cluster(words * (share > _PERSONAL_SHARE)) > total),
+        np.minimum.reduceat(numbers, first_document[:-1]),
+    )
+    return list(map(Style, *(column.tolist() for column in columns)))
 
 
 @cache

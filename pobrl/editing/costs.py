@@ -1,0 +1,116 @@
+"""What may trouble a reader of each sentence, as costs in a draft.
+
+A cost is the number of flaws that a reader is expected to find. ``benchmarks.flaws`` fits the
+weights, which are rounded here, to model-labelled flaws in summaries.
+"""
+
+import numpy as np
+
+from pobrl.editing.judge import Judgement, Role
+from pobrl.editing.style import Style
+from pobrl.editing.terms import Terms
+from pobrl.search.draft import BANNED, Draft, Drafts
+from summ_env.encoding import Sentences, owners
+from summ_env.mdp import NONE
+from summ_env.tokens import CAPITAL
+
+_JUNK, _VOICE, _LEANS, _SETS_UP, _NAME, _NOUN = 0.5, 0.5, 0.27, 0.65, 0.7, 0.35  # times the doubt
+_GIVEN = 0.022  # times the weight of any word that its document has had and the summary has not
+_ANOTHER_DOCUMENT = 0.075
+_AWAY, _ABOVE = 0.02, 0.15  # for a sentence from another document, or from above the opening
+_UNRELATED = 0.15  # for a jump to a sentence that shares nothing with the opening
+
+_SURE = 0.7  # of a leaning or a surname, which is then a rule and not a cost
+_SURELY_JUNK = 0.85
+_MOST_HEADINGS = 3  # in a row, that a sentence can reach over
+_SHORTEST = 5  # words in a sentence that says something
+
+
+def set_costs(
+    drafts: Drafts, text: Sentences, terms: Terms, judgement: Judgement, styles: list[Style]
+) -> None:
+    """Fill in all that does not depend on the opening."""
+    sentences, roles = drafts.sentences, judgement.roles
+    cluster, documents = owners(text.sentence_start), text.document_start()
+    place, first, top = (
+        np.arange(len(cluster)),
+        text.sentence_start[cluster],
+        documents[owners(documents)],
+    )
+    sound = np.maximum.accumulate(np.where(roles[:, Role.JUNK] < _SURELY_JUNK, place, NONE))
+    before = np.append(NONE, sound[:-1])
+    before = np.where((before < top) | (place - before > 1 + _MOST_HEADINGS), NONE, before - first)
+
+    doubts, personal = doubt(roles), np.array([style.personal for style in styles])[cluster]
+    usual_words = (np.bincount(cluster, text.words) / np.bincount(cluster))[cluster]
+    cost = _JUNK * doubts[:, Role.JUNK] + _VOICE * doubts[:, Role.VOICE] * ~personal
+    cost += text.words < np.minimum(_SHORTEST, usual_words)
+    # A text unlike the news, all of whose sentences the judge doubts, still has better ones.
+    low = text.sentence_start[:-1] + np.diff(text.sentence_start) // 8
+    cost = np.maximum(cost - cost[np.lexsort((cost, cluster))[low]][cluster], 0)
+    surely_leans = roles[:, Role.LEANS] > _SURE
+    sentences["cost"] = np.where(surely_leans & (before == NONE), BANNED, cost)
+    sentences["before"], sentences["neighbour"] = before, np.where(surely_leans, before, NONE)
+    sentences["leans"] = _LEANS * doubts[:, Role.LEANS]
+    sentences["sets_up"] = _SETS_UP * doubts[:, Role.SETS_UP]
+    sentences["part"], sentences["document"], sentences["weight"] = (
+        top - first,
+        text.document,
+        terms.weights,
+    )
+    # An article's first sentences all tell the same event, however they word it.
+    early = 0.7 * roles[:, Role.OPENS] ** 0.5 + 4.7 / (3 + place - top)
+    sentences["repeats"] = early - 0.46 * np.log(terms.weights + 3) - 8.35
+    drafts.totals["part_cost"] = _ANOTHER_DOCUMENT
+    _set_terms(drafts, text, terms, judgement.unexplained[terms.token], first[terms.sentence])
+
+
+def _set_terms(
+    drafts: Drafts, text: Sentences, terms: Terms, unexplained: np.ndarray, first: np.ndarray
+) -> None:
+    sentences, entries = drafts.sentences, drafts.terms
+    sentences["term_start"], sentences["term_end"] = terms.start[:-1], terms.start[1:]
+    entries["word"], entries["weight"] = terms.word, terms.weight
+    entries["sentence"] = terms.sentence - first
+    entries["introducer"] = entries["sentence"][terms.introducer]
+    is_name, doubts = text.tokens[terms.token] & CAPITAL != 0, doubt(unexplained)
+    is_new = terms.introducer == np.arange(len(first))
+    surname = is_name & (unexplained > _SURE) & (unexplained[terms.introducer] < 1 - _SURE)
+    given = _GIVEN * terms.weight * ~is_new
+    entries["unexplained"] = _NAME * doubts * is_name * np.where(surname, 20, 1) + given
+    # A name means the same in any document, unlike "the agency". A noun that its document has not
+    # used can only point at the sentence before.
+    points_back = is_new & (sentences["before"][terms.sentence] != NONE)
+    entries["foreign"] = _NOUN * doubts * ~is_name * ~points_back
+    sentences["leans"] += terms.by_sentence(_NOUN * doubts * ~is_name * points_back)
+
+
+def open_with(draft: Draft, opening: int) -> None:
+    """Print ``opening`` first, then the rest of its document, and then the others in turn.
+
+    What comes above the opening in its document counts as another document.
+    """
+    sentences = draft.sentences
+    starts, ends = sentences["term_start"], sentences["term_end"]
+    terms, had = draft.terms[starts[0] : ends[-1]], np.zeros(ends[-1] - starts[0], bool)
+    had[draft.terms["word"][starts[opening] : ends[opening]] - starts[0]] = True
+    shared = terms["weight"] * had[terms["word"] - starts[0]]
+    overlap = np.bincount(terms["sentence"], shared, len(sentences))
+    top = sentences["part"][opening]
+    end = np.searchsorted(sentences["part"], top, "right")
+    rank, away = np.arange(len(sentences)), np.full(len(sentences), _AWAY)
+    rank[opening:end] -= len(sentences) + end
+    away[top:opening], away[opening:end] = _ABOVE, 0
+    sentences["rank"] = rank
+    sentences["cost"] += away
+    sentences["leans"] += _UNRELATED * np.exp(-2 * overlap)
+    rest = sentences[opening:end]
+    rest["part"] = opening
+    if opening > top:
+        rest["cost"][(rest["neighbour"] != NONE) & (rest["neighbour"] < opening)] = BANNED
+        rest["before"][rest["before"] < opening] = NONE
+
+
+def doubt(chance: np.ndarray) -> np.ndarray:
+    """Minus the log of the chance that nothing is wrong, kept finite."""
+    return -np.log1p(-0.98 * chance)

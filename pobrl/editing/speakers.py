@@ -1,0 +1,159 @@
+"""Rules against a join that would make the wrong person seem to speak or act.
+
+The judge's view of what leans on what is a cost. These are never overruled.
+"""
+
+import re
+from collections.abc import Iterator
+
+from pobrl.editing.english import (
+    BODIES,
+    CALENDAR,
+    FUNCTION_WORDS,
+    NOT_SURNAMES,
+    PEOPLE,
+    PERIODS,
+    PREPOSITIONS,
+    SPEECH_VERBS,
+    SPOKESPEOPLE,
+    SUBORDINATORS,
+)
+from pobrl.editing.passages import Flaw, Passage, Passages
+
+_FARTHEST_ANTECEDENT = 10  # passages
+_SAYS = "|".join(sorted(SPEECH_VERBS))
+_PRONOUN_SPEAKS = re.compile(rf"[,…] (?:s?he|they) (?:{_SAYS})\b")
+_SOMEONE = BODIES | {"man", "woman", "old", "pair", "statement"}  # whichever came last
+_SOMEONE_SPEAKS = re.compile(
+    rf"\b(?:[Tt]he (?:\S+-)?(?:{'|'.join(sorted(_SOMEONE))}) (?:\w+ )?(?:{_SAYS})\b"
+    rf"|(?:said|according to) the (?:{'|'.join(sorted(_SOMEONE))})[,.])"
+)
+_GOES_ON = frozenset(["but", "and", "yet", "instead", "then", "however", "it", "that", "they"])
+_TIMES = PERIODS | CALENDAR | {"who"}
+_POINTERS = frozenset(["this", "that", "these", "those"])
+_BARE_POINTER = re.compile(r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b")
+_HE_OR_SHE = frozenset(["he", "him", "his", "she", "her"])
+_FRONTED = PREPOSITIONS | SUBORDINATORS
+_NAME = re.compile(r"(?:(\w+) )??((?:[A-ZÀ-Þ][\w-]*\.? ?)+)")
+_NOT_NAMES = FUNCTION_WORDS | CALENDAR
+_BEFORE_THINGS = frozenset(["the", "a", "an", "in", "near"])
+
+
+def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
+    """The passages that must come with ``passage``. ``None`` is one that cannot be had."""
+    words, narration = passage.unquoted, passage.narration
+    if not words:
+        yield _speaker(passage, passages)
+        return
+    if narration[-1] == ":":  # it must lead into a quotation
+        following = passages.after(passage)
+        yield following if following and not (following.flaw or following.unquoted) else None
+    if _needs_person(passage, passages) or _is_described(passage):
+        yield _antecedent(passage, passages)
+    elif passage.words is not words and _lacks_person(passage.words, passage, passages):
+        yield from filter(None, [_antecedent(passage, passages)])  # for someone who is spoken of
+    first, second = [*passage.words[:2], ""][:2]
+    if (
+        (first in _GOES_ON and passage.text[0] != "“")
+        or (first in _POINTERS and second not in _TIMES)
+        or (not _SOMEONE.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration))
+        or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
+    ):
+        yield passages.before(passage)
+
+
+def _is_described(passage: Passage) -> bool:
+    """Whether someone speaks who is only *the actress*, which means whichever came last."""
+    words = passage.unquoted
+    return (
+        "the" in words[:1]
+        and not PEOPLE.isdisjoint(words[1:2])
+        and (words[2:3] == ["who"] or not SPEECH_VERBS.isdisjoint(words[2:3]))
+    )
+
+
+def _speaker(quotation: Passage, passages: Passages) -> Passage | None:
+    """The passage before a bare quotation, if that says or inherits who is speaking."""
+    before = passages.before(quotation)
+    if before is None or before.flaw:
+        return None
+    speaks = not before.unquoted or before.narration[-1] == ":" or _speaks(before, passages)
+    return before if speaks else None
+
+
+def _antecedent(passage: Passage, passages: Passages) -> Passage | None:
+    """The nearest passage with someone for a pronoun to be: for *she said*, a speaker."""
+    speaker = _pronoun_speaking(passage)
+    earlier: Passage | None = passage
+    for _ in range(_FARTHEST_ANTECEDENT):
+        if (earlier := earlier and passages.before(earlier)) is None:
+            break
+        if earlier.flaw is Flaw.BOILERPLATE:
+            continue
+        if earlier.flaw:
+            break
+        if speaker and not earlier.unquoted:
+            continue
+        if speaker in earlier.unquoted and _needs_person(earlier, passages):
+            if _pronoun_speaking(earlier) == speaker:
+                continue
+            return earlier  # which is about the same person, and will bring them in
+        if speaker == "they" or _has_person(earlier.unquoted, earlier, passages):
+            return earlier if not speaker or _speaks(earlier, passages) else None
+    return None
+
+
+def _needs_person(passage: Passage, passages: Passages) -> bool:
+    """Whether the writer's *he* or *she*, or a *they* who speak, has nobody in it to be."""
+    words = passage.unquoted
+    if "they" not in words and _HE_OR_SHE.isdisjoint(words):
+        return False
+    return bool(_PRONOUN_SPEAKS.search(passage.narration)) or _lacks_person(
+        words, passage, passages
+    )
+
+
+def _lacks_person(words: list[str], passage: Passage, passages: Passages) -> bool:
+    if not (pronouns := _HE_OR_SHE.intersection(words)):
+        return False
+    before = words[: min(map(words.index, pronouns))]
+    if 0 < len(before) < 4 and words[0] in _FRONTED:
+        before = [word for word in words[:12] if word not in PEOPLE]  # "In her talk, Quill ..."
+    elif not SPOKESPEOPLE.isdisjoint(before) and not SPEECH_VERBS.isdisjoint(before[-3:]):
+        return True  # In "Sheriff Quill said she fled", it was someone else who fled.
+    return not _has_person(before, passage, passages)
+
+
+def _pronoun_speaking(passage: Passage) -> str | None:
+    words = passage.unquoted
+    for i, word in enumerate(words):
+        if word in ("he", "she", "they") and not SPEECH_VERBS.isdisjoint(words[i + 1 : i + 3]):
+            return word
+    return None
+
+
+def _speaks(passage: Passage, passages: Passages) -> bool:
+    """Whether someone speaks in ``passage``, or it is about someone who could go on to."""
+    return not SPEECH_VERBS.isdisjoint(passage.unquoted) or any(
+        name in passage.words[:3] for name in _names(passage, passages)
+    )
+
+
+def _has_person(words: list[str], passage: Passage, passages: Passages) -> bool:
+    """Whether ``words``, which are from ``passage``, have someone for a later pronoun to be."""
+    if "old" in words or not PEOPLE.isdisjoint(words):
+        return True
+    return bool(words) and any(name in words for name in _names(passage, passages))
+
+
+def _names(passage: Passage, passages: Passages) -> Iterator[str]:
+    """In lower case, the words of full names, and surnames that the document has given in full."""
+    for before, run in _NAME.findall(passage.text):
+        words = run.replace(".", " ").split()
+        parts = [word for word in words if word.lower() not in _NOT_NAMES and not word.isupper()]
+        if not parts or parts[-1].lower() in NOT_SURNAMES:
+            continue
+        if before in _BEFORE_THINGS or words[0].lower() in _BEFORE_THINGS:
+            continue
+        if len(parts) > 1 or passages.gave_in_full(parts[0], passage):
+            yield from (part.lower().rpartition("-")[2] for part in parts)

@@ -1,0 +1,208 @@
+"""Greedy filling of a draft, and then exchanges until none raises its value."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pobrl.picking import Limits
+from pobrl.search.draft import (
+    OPENING,
+    REACH,
+    Draft,
+    count_items,
+    fits,
+    flip,
+    inner,
+    kernel,
+    rouge,
+    value,
+)
+from summ_env.mdp import NONE
+
+_LARGEST_GROUP = 16  # sentences that one move may bring in
+_HELPERS = 4  # of those, how many it may try because they would explain another
+_WORTH_HELP = 0.15  # the least cost for which one is tried
+_NEARLY = 0.9  # of the best merit: good enough to take without looking further
+_MOST_EXCHANGED = 60  # sentences in a summary; exchanges are quadratic, and gain little past this
+_LEAST_GAIN = 1e-4
+_REWARDS = (0.1, 0.25, 0.6, 1.5)  # for each word, raised until a limit is nearly reached
+_FULL = 0.9  # of a word limit
+_TYPICAL_WORDS = 25
+
+
+def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> None:
+    """Fill and improve ``draft``. ``review`` may drop sentences, and must then say so."""
+    totals = draft.totals[0]
+    for reward in _REWARDS if any(limits) else (0.0,):
+        totals["per_word"] = reward if limits.words else 0
+        totals["per_sentence"] = 0 if limits.words else _TYPICAL_WORDS * reward
+        fill(draft)
+        while review():
+            fill(draft)
+        improve(draft)
+        while review():
+            fill(draft)
+        if (
+            totals["words"] >= _FULL * totals["word_limit"]
+            or totals["sentences"] == limits.sentences
+        ):
+            return
+
+
+@kernel()
+def put(draft: Draft, s: int) -> None:
+    """Choose ``s``, whatever it costs."""
+    flip(draft, s)
+
+
+@kernel()
+def fill(draft: Draft) -> None:
+    """Add the sentences that gain most for their length, while any gains."""
+    draft.totals[0].logged = 0
+    _fill(draft, np.int64(NONE))
+    draft.totals[0].logged = 0
+
+
+@inner
+def _fill(draft: Draft, barred: int) -> None:
+    sentences, totals = draft.sentences, draft.totals[0]
+    for sentence in sentences:
+        sentence.merit = np.inf
+    bar = np.inf
+    while bar > 0:
+        best = 0.0
+        for s in range(len(sentences)):
+            own = sentences[s]
+            if own.chosen or s == barred or totals.words + own.words > totals.word_limit:
+                continue
+            if own.merit >= bar:  # merits mostly fall, so the others can wait
+                mark, before, words = totals.logged, value(draft), totals.words
+                own.merit = 0
+                if _plain_gain(draft, s) > 0 and _bring(draft, s):
+                    own.merit = (value(draft) - before) / (totals.words - words + 8) ** 0.7
+                if own.merit >= bar:
+                    for later in sentences[s + 1 : s + 2]:
+                        later.merit = np.inf
+                    continue
+                _undo(draft, mark)
+            best = max(best, own.merit)
+        bar = _NEARLY * best if best < np.inf else bar
+
+
+@kernel()
+def improve(draft: Draft) -> None:
+    """Try the summary without each of its sentences, filling the room that leaves."""
+    sentences, totals = draft.sentences, draft.totals[0]
+    for s in range(len(sentences)):
+        if sentences[s].chosen and totals.sentences <= _MOST_EXCHANGED:
+            before = value(draft)
+            drop(draft, s)
+            if value(draft) > before - OPENING / 2:
+                _prune(draft)
+                _fill(draft, s)
+            if value(draft) < before + _LEAST_GAIN:
+                _undo(draft, np.int64(0))
+            totals.logged = 0
+
+
+@inner
+def _add(draft: Draft, s: int) -> bool:
+    """Add ``s`` and all that it requires. False if that is too much, and left half done."""
+    sentences, totals = draft.sentences, draft.totals[0]
+    first = done = totals.logged
+    _log(draft, s)
+    while done < totals.logged <= first + _LARGEST_GROUP:
+        s = draft.log[done]
+        own, done = sentences[s], done + 1
+        left = s - 1 if s > 0 and sentences[s - 1].tied else NONE
+        for other in (np.int64(own.neighbour), np.int64(own.antecedent), left, s + own.tied):
+            if other != NONE and not sentences[other].chosen:
+                _log(draft, other)
+    return done == totals.logged
+
+
+@kernel()
+def drop(draft: Draft, s: int) -> None:
+    """Take out ``s`` and all that requires it."""
+    sentences, done = draft.sentences, draft.totals[0].logged
+    _log(draft, s)
+    while done < draft.totals[0].logged:
+        s, done = draft.log[done], done + 1
+        for t in range(max(s - 1, 0), min(s + REACH + 1, len(sentences))):
+            own = sentences[t]
+            if own.chosen and (
+                s == own.neighbour
+                or s == own.antecedent
+                or (abs(t - s) == 1 and sentences[min(s, t)].tied)
+            ):
+                _log(draft, t)
+
+
+@inner
+def _plain_gain(draft: Draft, s: int) -> float:
+    """What ``s`` would gain, but for its dealings with other sentences. This is quick."""
+    own, totals = draft.sentences[s], draft.totals[0]
+    matches = count_items(draft.worth, draft.uses, s, np.int64(1))
+    count_items(draft.worth, draft.uses, s, np.int64(-1))
+    after = rouge(totals, totals.matches + matches, totals.tokens + own.tokens)
+    gain = after - rouge(totals, totals.matches, totals.tokens)
+    return gain + totals.per_word * own.words + totals.per_sentence - totals.strictness * own.cost
+
+
+@inner
+def _bring(draft: Draft, s: int) -> bool:
+    """Add ``s`` with as many of the sentences that would explain it as gain most."""
+    totals = draft.totals[0]
+    first = kept = totals.logged
+    best = -np.inf
+    for _ in range(1 + _HELPERS):
+        if s == NONE or not _add(draft, s) or not fits(draft):
+            break
+        if value(draft) > best:
+            best, kept = value(draft), totals.logged
+        s = _most_missed(draft, first)
+    _undo(draft, kept)
+    return kept > first
+
+
+@inner
+def _most_missed(draft: Draft, first: int) -> int:
+    """The sentence whose absence costs most to those in the log from ``first`` on."""
+    sentences, missed, most = draft.sentences, NONE, _WORTH_HELP
+    for i in range(first, draft.totals[0].logged):
+        own = sentences[draft.log[i]]
+        if own.leans > most and own.before != NONE and not sentences[own.before].chosen:
+            missed, most = own.before, own.leans
+        for j in range(own.term_start, own.term_end):
+            term = draft.terms[j]
+            cost = term.foreign + term.unexplained * (term.next == NONE)
+            if cost > most and not sentences[term.introducer].chosen:
+                missed, most = term.introducer, cost
+    return missed
+
+
+@inner
+def _prune(draft: Draft) -> None:
+    """Drop what the summary is better without, such as a sentence that has lost its neighbour."""
+    for s in range(len(draft.sentences)):
+        if draft.sentences[s].chosen:
+            mark, before = draft.totals[0].logged, value(draft)
+            drop(draft, s)
+            if value(draft) < before + _LEAST_GAIN:
+                _undo(draft, mark)
+
+
+@inner
+def _log(draft: Draft, s: int) -> None:
+    totals = draft.totals[0]
+    draft.log[totals.logged] = s
+    totals.logged += 1
+    flip(draft, s)
+
+
+@inner
+def _undo(draft: Draft, mark: int) -> None:
+    totals = draft.totals[0]
+    while totals.logged > mark:
+        totals.logged -= 1
+        flip(draft, draft.log[totals.logged])
