@@ -20,7 +20,7 @@ from summ_env.corpora import read_corpus
 
 LABELS = Path(__file__).parent / "results" / "reading_check.json"
 CLUSTERS = 50
-SEED = 1
+SEED = 2
 ROWS = {
     "pobrl": ("pobrl", None),
     "pobrl-100": ("pobrl", 100),
@@ -39,10 +39,12 @@ FLAWS = {
 
 
 def unseen_clusters() -> list[Cluster]:
-    """A draw from the test split, less an earlier draw that some of the rules were written from."""
+    """A draw from the test split, less the draws of the seeds before it, which have been read."""
     clusters = list(read_corpus("multi-news-whole", "test"))
-    seen = {cluster.id for cluster in random.Random(0).sample(clusters, CLUSTERS)}
-    return random.Random(SEED).sample([c for c in clusters if c.id not in seen], CLUSTERS)
+    for seed in range(SEED + 1):
+        drawn = random.Random(seed).sample(clusters, CLUSTERS)
+        clusters = [cluster for cluster in clusters if cluster not in drawn]
+    return drawn
 
 
 def summaries(row: str, clusters: list[Cluster]) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from pobrl.summary import Excerpt, Sentence, Summary
 from summ_env.cluster import Cluster
 from summ_env.encoding import EncodedCorpus, encode
 from summ_env.errors import InputError
+from summ_env.limits import check_count
 from summ_env.mdp import LARGEST
 from summ_env.rollouts import batches
 from summ_env.tokens import stems
@@ -133,11 +133,8 @@ def _summary(sources: Sources, cluster: EncodedCorpus, selection: Selection) -> 
 
 
 def _limit(name: str, value: int | None) -> int | None:
-    if value is None:
-        return None
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
-        raise InputError(f"{name} must be a whole number of at least 1, not {value!r:.60}")
-    return min(int(value), LARGEST)
+    check_count(name, value)
+    return None if value is None else min(int(value), LARGEST)
 
 
 def _load(name: str | None, model: Any, lam: float | str | None) -> Method:

@@ -91,6 +91,11 @@ class Sentences(NamedTuple):
         opens[self.sentence_start] = True
         return np.flatnonzero(opens)
 
+    def depths(self) -> np.ndarray:
+        """How many sentences of its document come before each."""
+        starts = self.document_start()
+        return np.arange(len(self.words)) - starts[owners(starts)]
+
     @staticmethod
     def join(parts: Sequence["Sentences"]) -> "Sentences":
         """All the clusters of ``parts``, in order."""

@@ -1,7 +1,7 @@
 """Editing for readers: costs and rules on the search for a summary.
 
-``editor`` runs the search. ``judge`` is a small network that doubts sentences, from ``cues``, and
-``costs`` turns its doubts and the cluster's ``terms`` into costs. The rules are applied to what
+``editor`` runs the search from an ``opening``. ``judge`` doubts sentences, from their ``cues``, and
+``costs`` turns its doubts and the cluster's ``terms`` into costs. ``review`` applies rules to what
 gets chosen: ``passages`` says which text is usable (``boilerplate``, ``quotations``, ``style``) and
 ``speakers`` what must come with it. ``strays`` finds unrelated documents, and ``copies`` what each
 pick displaced.

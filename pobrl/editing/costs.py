@@ -14,11 +14,11 @@ from summ_env.encoding import Sentences, owners
 from summ_env.mdp import NONE
 from summ_env.tokens import CAPITAL
 
-_JUNK, _VOICE, _LEANS, _SETS_UP, _NAME, _NOUN = 0.5, 0.5, 0.27, 0.65, 0.7, 0.35  # times the doubt
-_GIVEN = 0.022  # times the weight of any word that its document has had and the summary has not
-_ANOTHER_DOCUMENT = 0.075
-_AWAY, _ABOVE = 0.02, 0.15  # for a sentence from another document, or from above the opening
-_UNRELATED = 0.15  # for a jump to a sentence that shares nothing with the opening
+_JUNK, _VOICE, _LEANS, _SETS_UP, _NAME, _NOUN = 1.2, 0.75, 0.23, 0.85, 0.65, 0.22  # times the doubt
+_GIVEN = 0.028  # times the weight of any word that its document has had and the summary has not
+_ANOTHER_DOCUMENT = 0.07
+_AWAY, _ABOVE = 0.015, 0.16  # for a sentence from another document, or from above the opening
+_UNRELATED = 0.18  # for a jump to a sentence that shares nothing with the opening
 
 _SURE = 0.7  # of a leaning or a surname, which is then a rule and not a cost
 _SURELY_JUNK = 0.85
@@ -31,12 +31,8 @@ def set_costs(
 ) -> None:
     """Fill in all that does not depend on the opening."""
     sentences, roles = drafts.sentences, judgement.roles
-    cluster, documents = owners(text.sentence_start), text.document_start()
-    place, first, top = (
-        np.arange(len(cluster)),
-        text.sentence_start[cluster],
-        documents[owners(documents)],
-    )
+    cluster, place = owners(text.sentence_start), np.arange(len(sentences))
+    first, top = text.sentence_start[cluster], place - text.depths()
     sound = np.maximum.accumulate(np.where(roles[:, Role.JUNK] < _SURELY_JUNK, place, NONE))
     before = np.append(NONE, sound[:-1])
     before = np.where((before < top) | (place - before > 1 + _MOST_HEADINGS), NONE, before - first)
@@ -46,23 +42,24 @@ def set_costs(
     cost = _JUNK * doubts[:, Role.JUNK] + _VOICE * doubts[:, Role.VOICE] * ~personal
     cost += text.words < np.minimum(_SHORTEST, usual_words)
     # A text unlike the news, all of whose sentences the judge doubts, still has better ones.
-    low = text.sentence_start[:-1] + np.diff(text.sentence_start) // 8
+    low = text.sentence_start[:-1] + np.diff(text.sentence_start) // 3
     cost = np.maximum(cost - cost[np.lexsort((cost, cluster))[low]][cluster], 0)
     surely_leans = roles[:, Role.LEANS] > _SURE
-    sentences["cost"] = np.where(surely_leans & (before == NONE), BANNED, cost)
+    is_junk = (roles[:, Role.JUNK] > _SURELY_JUNK) & (cost > _JUNK * doubt(_SURELY_JUNK))
+    is_junk &= text.words >= _SHORTEST  # a terse note looks like a heading
+    sentences["cost"] = np.where(is_junk | (surely_leans & (before == NONE)), BANNED, cost)
     sentences["before"], sentences["neighbour"] = before, np.where(surely_leans, before, NONE)
     sentences["leans"] = _LEANS * doubts[:, Role.LEANS]
     sentences["sets_up"] = _SETS_UP * doubts[:, Role.SETS_UP]
-    sentences["part"], sentences["document"], sentences["weight"] = (
-        top - first,
-        text.document,
-        terms.weights,
-    )
+    sentences["part"], sentences["document"] = top - first, text.document
     # An article's first sentences all tell the same event, however they word it.
-    early = 0.7 * roles[:, Role.OPENS] ** 0.5 + 4.7 / (3 + place - top)
-    sentences["repeats"] = early - 0.46 * np.log(terms.weights + 3) - 8.35
+    early = 0.8 * roles[:, Role.OPENS] ** 0.5 + 4.7 / (3 + place - top)
+    sentences["repeats"] = early - 0.47 * np.log(terms.weights + 3) - 8.6
     drafts.totals["part_cost"] = _ANOTHER_DOCUMENT
-    _set_terms(drafts, text, terms, judgement.unexplained[terms.token], first[terms.sentence])
+    unexplained = judgement.unexplained[terms.token]
+    # Notes and reviews are all about one thing, so "the lid" needs no introduction.
+    unexplained *= (text.tokens[terms.token] & CAPITAL != 0) | ~personal[terms.sentence]
+    _set_terms(drafts, text, terms, unexplained, first[terms.sentence])
 
 
 def _set_terms(
@@ -70,6 +67,7 @@ def _set_terms(
 ) -> None:
     sentences, entries = drafts.sentences, drafts.terms
     sentences["term_start"], sentences["term_end"] = terms.start[:-1], terms.start[1:]
+    sentences["weight"] = terms.weights
     entries["word"], entries["weight"] = terms.word, terms.weight
     entries["sentence"] = terms.sentence - first
     entries["introducer"] = entries["sentence"][terms.introducer]
@@ -85,10 +83,10 @@ def _set_terms(
     sentences["leans"] += terms.by_sentence(_NOUN * doubts * ~is_name * points_back)
 
 
-def open_with(draft: Draft, opening: int) -> None:
-    """Print ``opening`` first, then the rest of its document, and then the others in turn.
+def open_with(draft: Draft, opening: int, out_of_turn: bool) -> None:
+    """Print the document of ``opening`` first, and then the others in turn.
 
-    What comes above the opening in its document counts as another document.
+    With ``out_of_turn`` the opening is first, and what is above it counts as another document.
     """
     sentences = draft.sentences
     starts, ends = sentences["term_start"], sentences["term_end"]
@@ -96,21 +94,22 @@ def open_with(draft: Draft, opening: int) -> None:
     had[draft.terms["word"][starts[opening] : ends[opening]] - starts[0]] = True
     shared = terms["weight"] * had[terms["word"] - starts[0]]
     overlap = np.bincount(terms["sentence"], shared, len(sentences))
+    sentences["leans"] += _UNRELATED * np.exp(-2 * overlap)
+
     top = sentences["part"][opening]
-    end = np.searchsorted(sentences["part"], top, "right")
+    first, end = opening if out_of_turn else top, sentences["part"].searchsorted(top, "right")
     rank, away = np.arange(len(sentences)), np.full(len(sentences), _AWAY)
-    rank[opening:end] -= len(sentences) + end
-    away[top:opening], away[opening:end] = _ABOVE, 0
+    rank[first:end] -= len(sentences) + end
+    away[top:first], away[first:end] = _ABOVE, 0
     sentences["rank"] = rank
     sentences["cost"] += away
-    sentences["leans"] += _UNRELATED * np.exp(-2 * overlap)
-    rest = sentences[opening:end]
-    rest["part"] = opening
-    if opening > top:
-        rest["cost"][(rest["neighbour"] != NONE) & (rest["neighbour"] < opening)] = BANNED
-        rest["before"][rest["before"] < opening] = NONE
+    if first > top:
+        rest = sentences[first:end]
+        rest["part"] = first
+        rest["cost"][(rest["neighbour"] != NONE) & (rest["neighbour"] < first)] = BANNED
+        rest["before"][rest["before"] < first] = NONE
 
 
-def doubt(chance: np.ndarray) -> np.ndarray:
+def doubt(chance: np.ndarray | float) -> np.ndarray:
     """Minus the log of the chance that nothing is wrong, kept finite."""
     return -np.log1p(-0.98 * chance)

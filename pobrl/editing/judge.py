@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from agents.coverage.layers import RowConvolution
 from pobrl.editing.cues import CUES, history, token_cues
-from summ_env.encoding import Sentences, changes, owners
+from summ_env.encoding import Sentences, changes
 from summ_env.tokens import FLAG_BITS
 from summ_env.vocabulary import VOCABULARY_SIZE
 
@@ -61,8 +61,7 @@ class Judge(nn.Module):
         cuts = [*np.flatnonzero(changes(starts[:-1] // _TOKENS_AT_ONCE)), len(starts) - 1]
         parts = [self._read(text.tokens, starts[a : b + 1], past) for a, b in pairwise(cuts)]
         pooled, unexplained = map(torch.cat, zip(*parts, strict=True))
-        documents = text.document_start()
-        depth = np.arange(len(text.words)) - documents[owners(documents)]
+        depth = text.depths()
         place = pooled.new_tensor(np.stack([depth == 0, depth == 1, 4 / (4 + depth)], 1))
         own = self.sentence(torch.cat([pooled, place], 1))
         seen, goes_on = own.relu(), 1 - place[:, :1]

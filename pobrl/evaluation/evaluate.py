@@ -16,6 +16,7 @@ from pobrl.evaluation.results import Results, Row, check_rows
 from summ_env.cluster import Cluster
 from summ_env.corpora import Data, read_corpus
 from summ_env.errors import InputError
+from summ_env.limits import check_count
 from summ_env.rouge import Rouge, Tokenized, leading_words, summary_sentences
 
 DUC_WORDS = 100
@@ -65,8 +66,7 @@ def evaluate(
     :param compare: Pairs of row names for which the printed result shows a paired test.
     """
     for option, number in {"limit": limit, "words": words, "sentences": sentences}.items():
-        if number is not None and not (isinstance(number, int | np.integer) and number > 0):
-            raise InputError(f"{option} must be a whole number of at least 1, not {number!r}")
+        check_count(option, number)
     corpus_name = str(data) if isinstance(data, str | PathLike) else ""
     duc = corpus_name == "duc-2004" if duc is None else duc
     rouge = Rouge(tokenizer, DUC_WORDS, su4=True) if duc else Rouge(tokenizer)

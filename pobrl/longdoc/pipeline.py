@@ -11,7 +11,7 @@ from pobrl.longdoc.folder import Manifest
 from pobrl.longdoc.rewriting import Rewrite, rewrite
 from pobrl.longdoc.settings import Decoding
 from pobrl.summary import Summary
-from summ_env.errors import InputError
+from summ_env.limits import check_count
 
 Documents = str | Sequence[str]
 
@@ -54,8 +54,7 @@ class LongSummarizer:
         self, documents: Documents, words: int | None = None, names: Sequence[str] | None = None
     ) -> Rewrite:
         """Compress to the abstractor's token limit, and have it write at most ``words`` words."""
-        if words is not None and words < 1:
-            raise InputError(f"words must be a whole number of at least 1, not {words!r}")
+        check_count("words", words)
         extract = compress(_listed(documents), self.extractor, self.abstractor, names)
         return rewrite([extract], self.abstractor, self.decoding, words)[0]
 

@@ -102,7 +102,7 @@ def _ranked(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[A
     for lengths, first, later in zip(words, own, ranked, strict=True):
         order = list(dict.fromkeys(first + later))
         share = np.full(len(lengths), 0.1, np.float32)
-        share[order] = 1.2 - lengths[order].cumsum() / lengths[order].sum()
+        share[order] = 2.2 - 2 * lengths[order].cumsum() / lengths[order].sum()
         share *= _TYPICAL_WORDS if limits.sentences else lengths
         places = np.arange(len(lengths) + 1)
         worth = Worth(places[:-1].astype(np.int32), places, share[:, None].repeat(BANDS, 1), 0.0)
@@ -146,6 +146,6 @@ def repacked(
                 put(draft, pick)
             search(draft, limits)
             kept = [pick for pick in picks if draft.sentences["chosen"][pick]]
-            order = list(dict.fromkeys(kept + draft.picks()))
+            order = list(dict.fromkeys(kept + draft.picks())) or list(picks)
             better[indices[row]] = explain(method, appraisal, group.only(row), order)
     return better

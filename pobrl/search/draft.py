@@ -28,7 +28,7 @@ _PADDING = 3.0  # on a sentence's weight, so that a name in common does not make
 SAME = 0.46
 """The ``likeness`` from which two sentences of different documents are never both chosen."""
 # The log odds that a sentence repeats another rise with the root of the share of its terms in both.
-_REPEAT_SLOPE, _REPEAT_AT_HOME = 13.9, -1.7
+_REPEAT_SLOPE, _REPEAT_AT_HOME = 14.5, -1.8
 
 
 def _record(**fields: object) -> np.dtype:

@@ -1,4 +1,7 @@
-"""Greedy filling of a draft, and then exchanges until none raises its value."""
+"""Greedy filling of a draft, and then one round of exchanges.
+
+Numba's cache of these kernels holds those of ``draft`` too, so touch this file when that changes.
+"""
 
 from collections.abc import Callable
 
@@ -23,17 +26,17 @@ _LARGEST_GROUP = 16  # sentences that one move may bring in
 _HELPERS = 4  # of those, how many it may try because they would explain another
 _WORTH_HELP = 0.15  # the least cost for which one is tried
 _NEARLY = 0.9  # of the best merit: good enough to take without looking further
-_MOST_EXCHANGED = 60  # sentences in a summary; exchanges are quadratic, and gain little past this
+_MOST_TRIALS = 50_000  # picks × sentences; exchanges are quadratic, and gain little past this
 _LEAST_GAIN = 1e-4
-_REWARDS = (0.1, 0.25, 0.6, 1.5)  # for each word, raised until a limit is nearly reached
-_FULL = 0.9  # of a word limit
+# The reward for each word is raised until the summary has this share of its limit.
+_REWARDS = {0.1: 0.9, 0.25: 0.9, 0.6: 0.9, 1.5: 0.75, 4.0: 0.0}
 _TYPICAL_WORDS = 25
 
 
 def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> None:
     """Fill and improve ``draft``. ``review`` may drop sentences, and must then say so."""
     totals = draft.totals[0]
-    for reward in _REWARDS if any(limits) else (0.0,):
+    for reward, enough in _REWARDS.items() if any(limits) else [(0.0, 0.0)]:
         totals["per_word"] = reward if limits.words else 0
         totals["per_sentence"] = 0 if limits.words else _TYPICAL_WORDS * reward
         fill(draft)
@@ -43,7 +46,7 @@ def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> N
         while review():
             fill(draft)
         if (
-            totals["words"] >= _FULL * totals["word_limit"]
+            totals["words"] >= (enough if limits.words else 1) * totals["word_limit"]
             or totals["sentences"] == limits.sentences
         ):
             return
@@ -81,12 +84,12 @@ def _fill(draft: Draft, barred: int) -> None:
                 if _plain_gain(draft, s) > 0 and _bring(draft, s):
                     own.merit = (value(draft) - before) / (totals.words - words + 8) ** 0.7
                 if own.merit >= bar:
-                    for later in sentences[s + 1 : s + 2]:
+                    for later in sentences[s + 1 : s + 2]:  # which may have leant on it
                         later.merit = np.inf
                     continue
                 _undo(draft, mark)
             best = max(best, own.merit)
-        bar = _NEARLY * best if best < np.inf else bar
+        bar = _NEARLY * best
 
 
 @kernel()
@@ -94,7 +97,7 @@ def improve(draft: Draft) -> None:
     """Try the summary without each of its sentences, filling the room that leaves."""
     sentences, totals = draft.sentences, draft.totals[0]
     for s in range(len(sentences)):
-        if sentences[s].chosen and totals.sentences <= _MOST_EXCHANGED:
+        if sentences[s].chosen and totals.sentences * len(sentences) <= _MOST_TRIALS:
             before = value(draft)
             drop(draft, s)
             if value(draft) > before - OPENING / 2:

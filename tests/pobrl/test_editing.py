@@ -1,13 +1,15 @@
 import json
 import textwrap
 from itertools import permutations
+from math import inf
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pobrl
-from summ_env import read_corpus
+from summ_env import Cluster, read_corpus
 
 LEAD = "A storm closed the harbour of Port Ellery on Monday and sank two fishing boats."
 MORE = "Repairs to the sea wall will cost about four million dollars, engineers estimate."
@@ -233,3 +235,72 @@ def test_any_text_gives_whole_distinct_sentences_within_the_limit(documents, wor
     for sentence in json.loads(json.dumps(summary.to_dict()))["sentences"]:
         source = documents[sentence["document"]][sentence["start"] : sentence["end"]]
         assert source.split() == sentence["text"].split()
+
+
+def test_a_lead_in_comes_only_with_its_quotation():
+    lead_in, quotation = "The harbour board issued this statement:", "“Every berth will reopen.”"
+    assert everything(lead_in, quotation) == [LEAD, lead_in, quotation, MORE, FERRY]
+    assert lead_in not in everything(lead_in)
+
+
+def test_a_speaker_known_only_by_her_job_follows_her_own_name():
+    named, described = "Singer Ada Quill lost a yacht.", "The singer said her piano was aboard."
+    other = "Singer Ilse Varga will give a concert on the quay for the harbour fund on Sunday."
+    documents = [f"{LEAD} {other} {MORE} {FERRY}", f"Gales hit Port Ellery. {named} {described}"]
+    came = False
+    for words in range(16, 80, 4):
+        if described in (summary := lines(*documents, words=words, query="piano")):
+            came = True
+            assert summary[summary.index(described) - 1] == named
+    assert came
+
+
+def test_reviews_open_on_what_they_share():
+    reviews = [
+        "Mine started leaking after two months. I had to send it back for a refund.",
+        "I love this kettle. The kettle boils a full litre fast. The lid is a bit stiff.",
+        "Great kettle, and it boils very fast. My only complaint is that the handle gets hot.",
+        "My kettle boils fast and I use it every morning. The cord is too short for my kitchen.",
+    ]
+    assert "kettle" in lines(*reviews)[0]
+
+
+def test_a_flaw_that_hundreds_of_files_share_stays_out():
+    advert = "Click here for {} more stories on the storm that closed the harbour of Port Ellery."
+    documents = [f"{advert.format(n)}\n\n{LEAD}\n\n{MORE}" for n in range(300)]
+    assert lines(*documents, words=100) == [LEAD, MORE]
+
+
+def test_any_agent_with_predict_can_be_edited_and_steered():
+    class Last:
+        def predict(self, observation, **_):
+            mask = observation["action_mask"]
+            return np.array([np.flatnonzero(row[:-1]).max(initial=0) for row in mask]), None
+
+    document = "\n\n".join([LEAD, MORE, FERRY, "Click here for more stories about the coast."])
+    assert lines(document, model=Last(), words=28) == [LEAD, FERRY]
+    assert lines(document, model=Last(), words=28, query="repairs") == [LEAD, MORE]
+
+
+@settings(max_examples=40)
+@given(st.randoms(use_true_random=False), st.none() | st.integers(30, 300))
+def test_a_cluster_is_edited_the_same_alone_and_in_a_batch(clusters, random, words):
+    paragraphs = [p for cluster in clusters for d in cluster.documents for p in d.split("\n\n")]
+    mixed = [
+        Cluster(f"{i}", tuple("\n\n".join(random.sample(paragraphs, 4)) for _ in range(i)))
+        for i in (3, 1, 2)
+    ]
+    summarizer = pobrl.Summarizer(words)
+    for cluster, summary in zip(mixed, summarizer.many(mixed), strict=True):
+        assert str(summary) == str(summarizer(cluster.documents))
+        assert summary.notices == summarizer(cluster.documents).notices
+        assert 0 < len(str(summary).split()) <= (words or inf)
+
+
+def test_a_text_that_reports_no_event_keeps_its_own_order():
+    minutes = (
+        "Hiring is frozen until March. Priya leads the migration. Legal will check the lease. "
+        "The office party moves to Friday. Action items go to the tracker."
+    )
+    starts = [sentence.start for sentence in pobrl.summarize(minutes, words=30).sentences]
+    assert len(starts) > 2 and starts == sorted(starts)

@@ -153,3 +153,17 @@ def test_a_summarizer_can_be_shared_by_threads_and_sent_to_processes(clusters):
     with ThreadPoolExecutor(4) as pool:
         assert list(map(str, pool.map(summarizer, inputs))) == expected
     assert str(pickle.loads(pickle.dumps(summarizer))(inputs[0])) == expected[0]
+
+
+@pytest.mark.parametrize("limits", [{"sentences": 3}, {"words": 70}, {"words": 70, "sentences": 2}])
+def test_unedited_under_a_limit_is_what_evaluate_scores(clusters, limits):
+    scored = pobrl.evaluate(clusters, ["pobrl"], oracle=False, **limits).rows["pobrl"].summaries
+    assert list(scored) == list(map(str, pobrl.Summarizer(edited=False, **limits).many(clusters)))
+
+
+def test_a_text_unlike_english_is_not_doubted_away():
+    rng = random.Random(0)
+    made_up = ["".join(rng.choices("bdgklmnrstaeiou", k=6)) for _ in range(300)]
+    text = " ".join(" ".join(rng.sample(made_up, 12)).capitalize() + "." for _ in range(40))
+    assert 108 <= len(str(pobrl.summarize(text, words=120)).split()) <= 120
+    assert len(pobrl.summarize(text).sentences) > 3

@@ -1,0 +1,62 @@
+"""The rules for the text, applied only to what the search chooses, since reading is slow."""
+
+import numpy as np
+
+from pobrl.editing import speakers
+from pobrl.editing.passages import Passage, Passages
+from pobrl.search.draft import BANNED, REACH, Draft
+from pobrl.search.moves import drop
+
+_PATIENCE = 8  # rounds
+
+
+class Review:
+    """Writes into a draft what its sentences turn out to require, or that they are banned.
+
+    ``worth`` says which sentences the search is likely to want next.
+    """
+
+    def __init__(self, draft: Draft, passages: Passages, worth: np.ndarray) -> None:
+        self._draft, self.passages, self._worth = draft, passages, worth
+        self._requirements: dict[Passage, list[Passage | None]] = {}
+        self._done: set[Passage] = set()
+        self._rounds = 0
+
+    def __call__(self) -> bool:
+        """Review what is newly chosen. True if any of it had to be dropped."""
+        picks, before = self._draft.picks(), self._draft.totals["sentences"][0]
+        self._rounds += 1
+        if self._rounds > _PATIENCE:  # look ahead, or many copies of a flaw would cost a round each
+            picks += np.argsort(-self._worth)[: 4 ** (self._rounds - _PATIENCE)].tolist()
+        for passage in map(self.passages.__getitem__, picks):
+            if passage not in self._done:
+                self._done.add(passage)
+                if passage.flaw or len(passage.sentences) > 1 or self._required(passage):
+                    self._enforce(passage)
+        return self._draft.totals["sentences"][0] < before
+
+    def stands_alone(self, passage: Passage) -> bool:
+        return not (passage.flaw or self._required(passage))
+
+    def _required(self, passage: Passage) -> list[Passage | None]:
+        if passage not in self._requirements:
+            needed = () if passage.flaw else speakers.required(passage, self.passages)
+            self._requirements[passage] = list(dict.fromkeys(needed))
+        return self._requirements[passage]
+
+    def _enforce(self, passage: Passage) -> None:
+        sentences, needed = self._draft.sentences, self._required(passage)
+        first, end = passage.sentences.start, passage.sentences.stop
+        nearest = [p.sentences[-(p.sentences[0] < first)] for p in needed if p and not p.flaw]
+        possible = [s for s in nearest if s >= max(sentences["part"][first], first - REACH)][:2]
+        banned = passage.flaw or len(possible) < len(needed)
+        if banned or not all(sentences["chosen"][s] for s in (*possible, *passage.sentences)):
+            for s in passage.sentences:
+                if sentences["chosen"][s]:
+                    drop(self._draft, s)
+        if banned:
+            sentences["cost"][first:end] = BANNED
+            return
+        sentences["tied"][first : end - 1] = True
+        for field, s in zip(("antecedent", "neighbour"), possible, strict=False):
+            sentences[field][first] = s
