@@ -16,8 +16,9 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from pobrl.editing.costs import doubt
+from pobrl.editing.costs import document_voice, doubt
 from pobrl.editing.judge import Role, judge
+from pobrl.editing.strays import strangeness
 from pobrl.editing.terms import Terms
 from summ_env import encode, read_corpus
 from summ_env.tokens import CAPITAL
@@ -45,6 +46,7 @@ def labelled() -> Iterator[tuple[str, Signs, list[Signs]]]:
 
 def signs(text, picks: list[int]) -> Iterator[tuple[Signs, list[Signs]]]:
     terms, (roles, unexplained), document = Terms(text), judge(text), text.document
+    strange, voice = strangeness(text, terms), document_voice(text, roles)
     for turn, s in enumerate(picks[1:], 1):
         own, earlier, depth = (
             terms.sentence == s,
@@ -64,8 +66,9 @@ def signs(text, picks: list[int]) -> Iterator[tuple[Signs, list[Signs]]]:
             "name": doubt(unexplained[token]) @ (unmet & is_name),
             "noun": doubt(unexplained[token]) @ (foreign & ~is_name),
             "given": weight @ (unmet & (terms.sentence[terms.introducer[own]] != s)),
-            "another document": not at_home[-1],
-            "away": not at_home[0],
+            "another document, times its strangeness": strange[s] * ~at_home[-1],
+            "another document, times its voice": voice[s] * ~at_home[-1],
+            "away, times its strangeness": strange[s] * ~at_home[0],
             "above": at_home[0] and s < picks[0],
             "unrelated": jump * np.exp(-2 * weight @ had[0]),
         }

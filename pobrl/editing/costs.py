@@ -7,21 +7,23 @@ weights, which are rounded here, to model-labelled flaws in summaries.
 import numpy as np
 
 from pobrl.editing.judge import Judgement, Role
+from pobrl.editing.strays import strangeness
 from pobrl.editing.style import Style
 from pobrl.editing.terms import Terms
 from pobrl.search.draft import BANNED, Draft, Drafts
 from summ_env.encoding import Sentences, owners
 from summ_env.mdp import NONE
-from summ_env.tokens import CAPITAL
+from summ_env.tokens import CAPITAL, QUOTED
 
-_JUNK, _VOICE, _LEANS, _SETS_UP, _NAME, _NOUN = 1.2, 0.75, 0.23, 0.85, 0.65, 0.22  # times the doubt
-_GIVEN = 0.028  # times the weight of any word that its document has had and the summary has not
-_ANOTHER_DOCUMENT = 0.07
-_AWAY, _ABOVE = 0.015, 0.16  # for a sentence from another document, or from above the opening
-_UNRELATED = 0.18  # for a jump to a sentence that shares nothing with the opening
+_JUNK, _VOICE, _LEANS, _SETS_UP, _NAME, _NOUN = 0.95, 0.5, 0.25, 0.75, 0.53, 0.22  # times the doubt
+_GIVEN = 0.022  # times the weight of any word that its document has had and the summary has not
+_STRANGE_DOCUMENT, _VOICED_DOCUMENT = 1.65, 0.65  # for turning to one
+_STRANGE, _ABOVE = 0.36, 0.2  # for each sentence from one, and for each from above the opening
+_UNRELATED = 0.12  # for a jump to a sentence that shares nothing with the opening
 
 _SURE = 0.7  # of a leaning or a surname, which is then a rule and not a cost
 _SURELY_JUNK = 0.85
+_ALL_STRANGE = 0.5
 _MOST_HEADINGS = 3  # in a row, that a sentence can reach over
 _SHORTEST = 5  # words in a sentence that says something
 
@@ -40,7 +42,8 @@ def set_costs(
     doubts, personal = doubt(roles), np.array([style.personal for style in styles])[cluster]
     usual_words = (np.bincount(cluster, text.words) / np.bincount(cluster))[cluster]
     cost = _JUNK * doubts[:, Role.JUNK] + _VOICE * doubts[:, Role.VOICE] * ~personal
-    cost += text.words < np.minimum(_SHORTEST, usual_words)
+    quoted = text.tokens[text.token_start[:-1]] & QUOTED != 0  # and so part of something longer
+    cost += (text.words < np.minimum(_SHORTEST, usual_words)) & ~quoted
     # A text unlike the news, all of whose sentences the judge doubts, still has better ones.
     low = text.sentence_start[:-1] + np.diff(text.sentence_start) // 3
     cost = np.maximum(cost - cost[np.lexsort((cost, cluster))[low]][cluster], 0)
@@ -53,9 +56,14 @@ def set_costs(
     sentences["sets_up"] = _SETS_UP * doubts[:, Role.SETS_UP]
     sentences["part"], sentences["document"] = top - first, text.document
     # An article's first sentences all tell the same event, however they word it.
-    early = 0.8 * roles[:, Role.OPENS] ** 0.5 + 4.7 / (3 + place - top)
-    sentences["repeats"] = early - 0.47 * np.log(terms.weights + 3) - 8.6
-    drafts.totals["part_cost"] = _ANOTHER_DOCUMENT
+    early = 1.2 * roles[:, Role.OPENS] ** 0.5 + 4.2 / (3 + place - top)
+    sentences["repeats"] = early - 0.2 * np.log(terms.weights + 3) - 9.45
+    # Files that have no subject in common are all wanted, and so are all reviews.
+    strange = strangeness(text, terms) * ~personal
+    strange *= (np.minimum.reduceat(strange, text.sentence_start[:-1]) < _ALL_STRANGE)[cluster]
+    voice = document_voice(text, roles) * ~personal
+    sentences["entry"] = _STRANGE_DOCUMENT * strange + _VOICED_DOCUMENT * voice
+    sentences["away"] = _STRANGE * strange
     unexplained = judgement.unexplained[terms.token]
     # Notes and reviews are all about one thing, so "the lid" needs no introduction.
     unexplained *= (text.tokens[terms.token] & CAPITAL != 0) | ~personal[terms.sentence]
@@ -98,16 +106,25 @@ def open_with(draft: Draft, opening: int, out_of_turn: bool) -> None:
 
     top = sentences["part"][opening]
     first, end = opening if out_of_turn else top, sentences["part"].searchsorted(top, "right")
-    rank, away = np.arange(len(sentences)), np.full(len(sentences), _AWAY)
+    rank, away = np.arange(len(sentences)), sentences["away"]
     rank[first:end] -= len(sentences) + end
     away[top:first], away[first:end] = _ABOVE, 0
     sentences["rank"] = rank
     sentences["cost"] += away
+    sentences["entry"][top:end] = 0
     if first > top:
         rest = sentences[first:end]
         rest["part"] = first
         rest["cost"][(rest["neighbour"] != NONE) & (rest["neighbour"] < first)] = BANNED
         rest["before"][rest["before"] < first] = NONE
+
+
+def document_voice(text: Sentences, roles: np.ndarray) -> np.ndarray:
+    """For each sentence, how much of its document is a nameless voice, as a statement's is."""
+    document = owners(text.document_start())
+    return (
+        np.bincount(document, roles[:, Role.VOICE] * text.words) / np.bincount(document, text.words)
+    )[document]
 
 
 def doubt(chance: np.ndarray | float) -> np.ndarray:

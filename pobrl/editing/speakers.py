@@ -53,6 +53,8 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
     elif passage.words is not words and _lacks_person(passage.words, passage, passages):
         yield from filter(None, [_antecedent(passage, passages)])  # for someone who is spoken of
     first, second = [*passage.words[:2], ""][:2]
+    if first == "it" and passages.before(passage) is None:
+        return  # as in "It is clear that", since there is nothing that it could stand for
     if (
         (first in _GOES_ON and passage.text[0] != "“")
         or (first in _POINTERS and second not in _TIMES)
@@ -134,8 +136,10 @@ def _pronoun_speaking(passage: Passage) -> str | None:
 
 def _speaks(passage: Passage, passages: Passages) -> bool:
     """Whether someone speaks in ``passage``, or it is about someone who could go on to."""
-    return not SPEECH_VERBS.isdisjoint(passage.unquoted) or any(
-        name in passage.words[:3] for name in _names(passage, passages)
+    return (
+        ",”" in passage.text  # whatever the verb that follows
+        or not SPEECH_VERBS.isdisjoint(passage.unquoted)
+        or any(name in passage.words[:3] for name in _names(passage, passages))
     )
 
 

@@ -11,6 +11,7 @@ _RELATED = 0.08  # the least kinship of a document on the same subject
 _LEAST_REST = 80
 _LEAST_WORDS = 15
 _LEAST_PERSONAL_WORDS = 100
+_TELLING_WORDS = 100
 
 
 def find_strays(text: Sentences, terms: Terms, styles: list[Style]) -> list[list[int]]:
@@ -19,7 +20,7 @@ def find_strays(text: Sentences, terms: Terms, styles: list[Style]) -> list[list
     cluster = owners(text.sentence_start)[firsts]
     words = np.add.reduceat(text.words, firsts)
     personal = np.array([style.personal for style in styles])[cluster]
-    apart = terms.kinship() < _RELATED
+    apart = terms.kinship < _RELATED
     strays = apart & (words >= np.where(personal, _LEAST_PERSONAL_WORDS, _LEAST_WORDS))
     strays &= np.bincount(cluster, words)[cluster] - words >= _LEAST_REST
     strays &= np.bincount(cluster, np.add.reduceat(terms.weights, firsts))[cluster] > 0
@@ -28,3 +29,10 @@ def find_strays(text: Sentences, terms: Terms, styles: list[Style]) -> list[list
     for document in np.flatnonzero(strays | no_subject[cluster]):
         found[cluster[document]].append(int(text.document[firsts[document]]))
     return found
+
+
+def strangeness(text: Sentences, terms: Terms) -> np.ndarray:
+    """For each sentence, from 0 to 1, how likely its document seems to be on another story."""
+    starts = text.document_start()
+    sure = np.minimum(np.add.reduceat(text.words, starts[:-1]) / _TELLING_WORDS, 1) ** 2
+    return (sure * np.exp(-8 * terms.kinship))[owners(starts)]

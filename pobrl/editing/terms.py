@@ -1,6 +1,6 @@
 """Sentences and documents compared by their content words, in time linear in the text."""
 
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numba import njit
@@ -52,6 +52,7 @@ class Terms:
         )
         return self.by_sentence(self.weight * np.minimum(elsewhere, 1)) / (self.weights + 3)
 
+    @cached_property
     def kinship(self) -> np.ndarray:
         """Each document's cosine with the sum of the others, mostly by their rare words."""
         firsts, same = np.unique(self.introducer, return_inverse=True)

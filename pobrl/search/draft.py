@@ -28,7 +28,7 @@ _PADDING = 3.0  # on a sentence's weight, so that a name in common does not make
 SAME = 0.46
 """The ``likeness`` from which two sentences of different documents are never both chosen."""
 # The log odds that a sentence repeats another rise with the root of the share of its terms in both.
-_REPEAT_SLOPE, _REPEAT_AT_HOME = 14.5, -1.8
+_REPEAT_SLOPE, _REPEAT_AT_HOME = 14.9, -2.0
 
 
 def _record(**fields: object) -> np.dtype:
@@ -39,6 +39,8 @@ SENTENCE = _record(
     cost=np.float64,  # of having it at all
     leans=np.float64,  # of having it without `before`
     sets_up=np.float64,  # of having it without the next
+    entry=np.float64,  # of having any of the part that it is the first of
+    away=np.float64,  # of having it, unless its document opens the summary
     repeats=np.float64,  # the log odds of that, before its terms are compared
     weight=np.float64,  # of its terms
     shared=np.float64,  # scratch
@@ -76,7 +78,6 @@ TOTALS = _record(
     per_word=np.float64,  # this and the next are rewards, to fill a limit
     per_sentence=np.float64,
     strictness=np.float64,  # the matches that a cost of 1 is worth
-    part_cost=np.float64,
     tokens=np.int64,
     words=np.int64,
     sentences=np.int64,
@@ -163,7 +164,7 @@ def flip(draft: Draft, s: int) -> None:
     matches = count_items(draft.worth, draft.uses, s, sign)
     cost = own.cost + _flip_terms(draft, s)
     cost += BANNED * (sentences[own.twin].copies > leaving)
-    cost += totals.part_cost * (sentences[own.part].members == leaving)
+    cost += sentences[own.part].entry * (sentences[own.part].members == leaving)
     sentences[own.twin].copies += sign
     sentences[own.part].members += sign
     if own.before == NONE or not sentences[own.before].chosen:
