@@ -40,12 +40,13 @@ _FURNITURE = Phrases(
     "sign up for|to|here|now",
     "subscribe|newsletter|newsletters|javascript|autoplay|embed|http|https|www|crawls",
     "read|learn more",
+    "check out the|our|these",
     "continue reading",
     "story continues|continued|highlights",
     "advertisement continue|story",
     "follow|like|join|email|contact us|me on|at",
     "can be reached at",
-    "share this",
+    "share|email this",
     "this story|article|website|page|transcript|feed|browser|crawl",
     "uses|accept cookies",
     "privacy policy",
@@ -81,6 +82,7 @@ _CREDIT = re.compile(
 )
 _YEAR = re.compile(r"in [12]\d{3}")
 _REPORTING = AUXILIARIES | OTHER_VERBS | SPEECH_VERBS
+_SHORTEST_TABLE = 12  # words
 _LONGEST_CAPTION = 500  # characters
 
 
@@ -94,6 +96,7 @@ def is_boilerplate(narration: str, words: list[str]) -> bool:
     """Whether a sentence belongs to the page around a story, by what it has outside quotations."""
     return (
         _FURNITURE.occur_in(words)
+        or (len(words) > _SHORTEST_TABLE and 2 * sum(map(str.isdigit, words)) > len(words))
         or _describes_a_scene(narration, words)
         or bool(
             _LABEL.match(narration)

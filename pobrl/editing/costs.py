@@ -15,11 +15,11 @@ from summ_env.encoding import Sentences, owners
 from summ_env.mdp import NONE
 from summ_env.tokens import CAPITAL, QUOTED
 
-_JUNK, _VOICE, _LEANS, _SETS_UP, _NAME, _NOUN = 0.95, 0.5, 0.25, 0.75, 0.53, 0.22  # times the doubt
+_JUNK, _VOICE, _LEANS, _SETS_UP, _NAME, _NOUN = 0.95, 0.5, 0.24, 0.76, 0.53, 0.23  # times the doubt
 _GIVEN = 0.022  # times the weight of any word that its document has had and the summary has not
-_STRANGE_DOCUMENT, _VOICED_DOCUMENT = 1.65, 0.65  # for turning to one
+_STRANGE_DOCUMENT, _VOICED_DOCUMENT = 1.7, 0.66  # for turning to one
 _STRANGE, _ABOVE = 0.36, 0.2  # for each sentence from one, and for each from above the opening
-_UNRELATED = 0.12  # for a jump to a sentence that shares nothing with the opening
+_UNRELATED = 0.13  # for a jump to a sentence that shares nothing with the opening
 
 _SURE = 0.7  # of a leaning or a surname, which is then a rule and not a cost
 _SURELY_JUNK = 0.85

@@ -24,8 +24,8 @@ from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import LARGEST, NONE
 
 # These are in matches.
-_STRICTNESS = 3.0  # for a flaw
-_STRICTNESS_UNDER_LIMIT = 12.0  # where there is more choice than room
+_STRICTNESS = 4.0  # for a flaw
+_STRICTNESS_UNDER_LIMIT = 16.0  # where there is more choice than room
 _QUERY_REWARD = 60.0  # for the best answer
 _OPENING_WITH_QUERY = 25.0  # so that the answer comes first
 

@@ -43,6 +43,7 @@ class Passage:
     document: int
     text: str = ""
     flaw: Flaw | None = None
+    opens_paragraph: bool = False
     narration: str = ""  # the text with its quotations emptied
     words: list[str] = field(default_factory=list)  # in lower case
     unquoted: list[str] = field(default_factory=list)  # the words of the narration
@@ -59,7 +60,6 @@ class Passages:
         self._documents = corpus.cluster(0).documents
         self._paragraphs: dict[int, list[tuple[int, int]]] = {}
         self._passages: dict[int, Passage] = {}
-        self._openers: set[Passage] = set()  # of paragraphs
         self._examined: set[Passage] = set()
 
     def __getitem__(self, sentence: int) -> Passage:
@@ -69,7 +69,7 @@ class Passages:
         if passage not in self._examined:
             self._examined.add(passage)
             passage.text = " ".join(passage.text.split())
-            if passage in self._openers:
+            if passage.opens_paragraph:
                 self._trim(passage)
             passage.flaw = passage.flaw or self._examine(passage)
         return passage
@@ -132,8 +132,7 @@ class Passages:
         for left, right in quotations.whole_quotations(texts):
             joined = " ".join(texts[left:right])
             passage = Passage(range(first + left, first + right), document, joined, flaw)
-            if left == 0:
-                self._openers.add(passage)
+            passage.opens_paragraph = left == 0
             for member in passage.sentences:
                 self._passages[member] = passage
 

@@ -79,8 +79,9 @@ def _speaker(quotation: Passage, passages: Passages) -> Passage | None:
     before = passages.before(quotation)
     if before is None or before.flaw:
         return None
-    speaks = not before.unquoted or before.narration[-1] == ":" or _speaks(before, passages)
-    return before if speaks else None
+    if not before.unquoted:  # closing a quotation and a paragraph is how the speaker changes
+        return None if quotation.opens_paragraph else before
+    return before if before.narration[-1] == ":" or _speaks(before, passages) else None
 
 
 def _antecedent(passage: Passage, passages: Passages) -> Passage | None:

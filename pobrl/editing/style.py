@@ -26,7 +26,7 @@ class Style(NamedTuple):
     personal: bool
     """The writers say *I* or *you*, as in reviews, notes and manuals."""
     narrator: int
-    """The first document, if any, whose writer often does. One voice is mistaken for no other."""
+    """The document, if any, whose writer often does and which is most of the cluster."""
 
 
 def styles_of(text: Sentences) -> list[Style]:
@@ -50,6 +50,7 @@ def styles_of(text: Sentences) -> list[Style]:
     share, total = personal / np.diff(documents), by_cluster(words)
     clear = (np.diff(first_document) == 1) | (by_cluster(words**2) < _PERSONAL_WORDS * total)
     narrates = (share > _NARRATOR_SHARE) & (personal >= _NARRATOR_SENTENCES)
+    narrates &= 3 * words > 2 * total.repeat(np.diff(first_document))
     numbers = np.where(narrates, text.document[documents[:-1]], LARGEST)
     columns = (
         2 * by_cluster(stopped) > total,

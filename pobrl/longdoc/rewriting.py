@@ -73,4 +73,10 @@ def whole_sentences(text: str, words: int | None) -> str:
     kept = [s for s, total in zip(sentences, totals, strict=True) if not words or total <= words]
     if kept == sentences and len(kept) > 1 and not _FINISHED.search(kept[-1]):
         kept.pop()
-    return "\n".join(kept) or leading_words(" ".join(sentences), words)
+    return "\n".join(filter(_is_prose, kept)) or leading_words(" ".join(sentences), words)
+
+
+def _is_prose(sentence: str) -> bool:
+    """A model that is made to go on after it has finished may count, for hundreds of tokens."""
+    words = sentence.split()
+    return 4 * sum(any(map(str.isalpha, word)) for word in words) >= len(words)

@@ -118,6 +118,7 @@ def test_nothing_is_cut_off_unnoticed(abstractor):
         ("The dam held. “It was close.”", None, "The dam held.\n“It was close.”"),
         ("The dam held. The town was spared. Rain fell.", 6, "The dam held."),
         ("The dam held for a week.", 3, "The dam held"),
+        ("The dam held.\n\nAt 301, 302, 303, 304, 305, 306.", None, "The dam held."),
         ("", 3, ""),
     ],
 )

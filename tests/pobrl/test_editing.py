@@ -304,3 +304,20 @@ def test_a_text_that_reports_no_event_keeps_its_own_order():
     )
     starts = [sentence.start for sentence in pobrl.summarize(minutes, words=30).sentences]
     assert len(starts) > 2 and starts == sorted(starts)
+
+
+def test_a_bare_quotation_in_a_new_paragraph_does_not_inherit_a_speaker_twice():
+    first = "“Help is near,” said Mayor Ilse Varga. “Every trawler will sail by June.”"
+    assert "Nobody believes" not in " ".join(everything(first, "“Nobody believes the mayor.”"))
+
+
+def test_a_first_person_post_among_articles_stays_out():
+    post = "I own a trawler in the harbour. I watched the storm sink my boat. I blame the council."
+    assert "I " not in " ".join(lines(f"{LEAD} {MORE} {FERRY}", post, words=200))
+
+
+def test_a_file_on_a_neighbouring_story_yields_to_the_main_one(clusters):
+    main, other = clusters[0].documents, clusters[1].documents[0]
+    neighbour = f"{main[0].split('.')[0]}.\n\n{other}"
+    summary = pobrl.summarize([*main, neighbour], words=100)
+    assert not any(sentence.text in other for sentence in summary.sentences)
