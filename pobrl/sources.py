@@ -26,7 +26,9 @@ class Sources:
         if canonical:
             first: dict[str, int] = {}
             for number, text in enumerate(self.documents):
-                folded = " ".join(text.replace("\ufeff", " ").split())
+                folded = text.strip(" ")
+                if "  " in text or not text.isprintable():  # no white space but a space is
+                    folded = " ".join(text.replace("\ufeff", " ").split())
                 if first.setdefault(folded, number) != number and folded:
                     self._repeats[number] = first[folded]
             self.order = [first[text] for text in sorted(first, key=lambda t: (-len(t), t))]

@@ -118,9 +118,10 @@ class Summarizer:
 
 
 def _summary(sources: Sources, cluster: EncodedCorpus, selection: Selection) -> Summary:
+    numbers, spans = cluster.source.document.tolist(), cluster.spans.tolist()
+
     def place(sentence: int) -> tuple[str, int, int, int]:
-        document = sources.order[cluster.source.document[sentence]]
-        start, end = cluster.spans[sentence].tolist()
+        document, (start, end) = sources.order[numbers[sentence]], spans[sentence]
         start = selection.trimmed.get(sentence, start)
         return " ".join(sources.documents[document][start:end].split()), document, start, end
 

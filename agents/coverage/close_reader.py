@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from agents.coverage.features import TOKEN_FEATURES, token_features
+from agents.coverage.features import OWN_FEATURES, own_features
 from agents.coverage.labels import OUTPUTS
-from agents.coverage.layers import GAP, Layer, Layout, RowConvolution
-from agents.coverage.ngrams import Counted
+from agents.coverage.layers import GAP, Layer, Layout, RowConvolution, Spread
+from agents.coverage.ngrams import NGRAM_FEATURES, Counted
 from agents.coverage.phrases import WIDTH, PhraseTable, phrase_keys
 from summ_env.vocabulary import VOCABULARY_SIZE
 
@@ -21,7 +21,7 @@ class CloseReader(nn.Module):
         super().__init__()
         self.embedding = nn.Embedding(VOCABULARY_SIZE + 1, embedding)
         nn.init.normal_(self.embedding.weight, std=0.1)
-        self.enter = nn.Linear(TOKEN_FEATURES, width)
+        self.enter = nn.Linear(2 * NGRAM_FEATURES + OWN_FEATURES, width)
         self.enter_word = nn.Linear(embedding, width, bias=False)
         self.phrases = PhraseTable(phrases)
         self.enter_phrase = nn.Linear(WIDTH, width, bias=False)
@@ -50,13 +50,19 @@ class CloseReader(nn.Module):
         words = torch.as_tensor(np.minimum(counted.word[counted.unigrams.first], VOCABULARY_SIZE))
         if dropout:
             words = words.masked_fill(torch.rand(len(words)) < dropout, VOCABULARY_SIZE)
-        features = np.zeros((layout.rows, TOKEN_FEATURES), np.float32)
-        features[layout.row] = token_features(counted)
-        tokens = self.enter(torch.as_tensor(features, device=device))
-        tokens += layout.unigrams.spread(self.enter_word(self.embedding(words.to(device))))
         following = np.where(counted.ends_sentence, 0, np.roll(counted.word, -1))
         keys = phrase_keys(counted.word, following)[counted.bigrams.first]
-        tokens += layout.bigrams.spread(self.enter_phrase(self.phrases(keys, dropout)))
+        # An n-gram's features enter once, and not at each of its tokens.
+        weights = self.enter.weight.T.split([NGRAM_FEATURES, NGRAM_FEATURES, OWN_FEATURES])
+        of_word, of_pair = (torch.as_tensor(table, device=device) for table in counted.features)
+        tokens = Spread(layout.unigrams, layout.bigrams)(
+            self.enter_word(self.embedding(words.to(device)))
+            .addmm_(of_word, weights[0])
+            .add_(self.enter.bias),
+            self.enter_phrase(self.phrases(keys, dropout)).addmm_(of_pair, weights[1]),
+        )
+        own = own_features(counted).take(layout.token, axis=1)
+        tokens.addmm_(torch.as_tensor(own, device=device).T, weights[2])
         sentences = tokens.new_zeros(())
         for layer in self.layers:
             tokens, sentences = layer(tokens, sentences, layout)

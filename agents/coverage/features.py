@@ -1,14 +1,14 @@
-"""The numbers that the reader gets for each token, besides its embedding."""
+"""The numbers that the reader gets for each token, besides those of its word and its bigram."""
 
 import numpy as np
 
-from agents.coverage.ngrams import NGRAM_FEATURES, Counted, log
+from agents.coverage.ngrams import Counted, log
 from summ_env.tokens import BRACKETED, COMMA, EXCLAIM, JOINED, PAUSE, PERIOD, QUOTED
 from summ_env.vocabulary import VOCABULARY_SIZE
 
 # Not CAPITAL: the usual copies of Multi-News are lower-cased, and users' text is not.
 _FLAGS = (JOINED, QUOTED, BRACKETED, COMMA, PERIOD, PAUSE, EXCLAIM)
-TOKEN_FEATURES = 2 * NGRAM_FEATURES + 23 + len(_FLAGS)
+OWN_FEATURES = 23 + len(_FLAGS)
 
 
 def rarity(word: np.ndarray) -> np.ndarray:
@@ -16,8 +16,8 @@ def rarity(word: np.ndarray) -> np.ndarray:
     return log(np.minimum(word, VOCABULARY_SIZE), 5) / 2
 
 
-def token_features(counted: Counted) -> np.ndarray:
-    """``(tokens, TOKEN_FEATURES)``: counts, position and punctuation."""
+def own_features(counted: Counted) -> np.ndarray:
+    """``(OWN_FEATURES, tokens)``: trigram counts, position and punctuation."""
     text, sentence, cluster = counted.text, counted.sentence, counted.cluster
     unigrams, bigrams, trigrams = counted.unigrams, counted.bigrams, counted.extend(counted.bigrams)
     place = np.arange(len(sentence))
@@ -50,6 +50,4 @@ def token_features(counted: Counted) -> np.ndarray:
         rarity(counted.word),
         *((text.tokens & flag) > 0 for flag in _FLAGS),
     ]
-    of_unigram, of_bigram = counted.features
-    own = np.array(columns, np.float32).T
-    return np.concatenate([of_unigram[unigrams.of_token], of_bigram[bigrams.of_token], own], axis=1)
+    return np.array(columns, np.float32)

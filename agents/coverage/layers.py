@@ -13,32 +13,55 @@ GAP = 3  # blank rows between clusters: the widest reach of a convolution
 
 
 class Groups:
-    """Rows that belong together, such as a sentence's. Blank rows give to no group."""
+    """Rows that belong together, such as a sentence's. Blank rows belong to no group."""
 
     def __init__(
         self, rows: np.ndarray, start: np.ndarray, total: int, device: torch.device
     ) -> None:
         sizes = np.diff(start, append=len(rows))
-        of_row = np.zeros(total, np.int64)
+        of_row, share = np.full(total, len(start)), 1 / np.maximum(sizes, 1, dtype=np.float32)
         of_row[rows] = np.repeat(np.arange(len(start)), sizes)
-        self.rows, self.start, self.of_row, self.share = (
+        self.rows, self.start, self.of_row, self.share, self.row_share = (
             torch.as_tensor(array, device=device)
-            for array in (rows, start, of_row, 1 / np.maximum(sizes, 1, dtype=np.float32)[:, None])
+            for array in (rows, start, of_row, share[:, None], share.repeat(sizes))
         )
 
     def mean(self, values: Tensor) -> Tensor:
         """``(rows, width)`` to ``(groups, width)``."""
-        return _Adjoint.apply(values, self._add_up, self._hand_out).mul_(self.share)
+        return _adjoint(
+            values,
+            lambda rows: self.add_up(rows, self.row_share),
+            lambda groups: F.pad(groups * self.share, (0, 0, 0, 1)).index_select(0, self.of_row),
+        )
 
-    def spread(self, values: Tensor) -> Tensor:
-        """``(groups, width)`` to ``(rows, width)``."""
-        return _Adjoint.apply(values, self._hand_out, self._add_up)
+    def add_up(self, values: Tensor, weights: Tensor | None = None) -> Tensor:
+        rows = values.detach().contiguous()
+        return F.embedding_bag(self.rows, rows, self.start, mode="sum", per_sample_weights=weights)
 
-    def _add_up(self, values: Tensor) -> Tensor:
-        return F.embedding_bag(self.rows, values.detach().contiguous(), self.start, mode="sum")
 
-    def _hand_out(self, values: Tensor) -> Tensor:
-        return values.index_select(0, self.of_row)
+class Spread:
+    """Gives each row the sum of a vector for each of two groups that it is in, in one pass."""
+
+    def __init__(self, first: Groups, second: Groups) -> None:
+        self.groups = first, second
+        # Blank rows are never read, so they may get any vector.
+        pairs = torch.stack([first.of_row, second.of_row + len(first.start)], 1)
+        self.pairs = pairs.clamp(max=len(first.start) + len(second.start) - 1)
+
+    def __call__(self, of_first: Tensor, of_second: Tensor) -> Tensor:
+        return _adjoint(
+            torch.cat([of_first, of_second]),
+            lambda table: F.embedding_bag(self.pairs, table.detach(), mode="sum"),
+            lambda rows: torch.cat([groups.add_up(rows) for groups in self.groups]),
+        )
+
+
+def _adjoint(values: Tensor, linear_map: Any, transposed: Any) -> Tensor:
+    return (
+        _Adjoint.apply(values, linear_map, transposed)
+        if values.requires_grad
+        else linear_map(values)
+    )
 
 
 class _Adjoint(torch.autograd.Function):
@@ -61,19 +84,24 @@ class Layout:
         text, clusters = counted.text, len(counted.cluster_length)
         self.row = np.arange(len(counted.word)) + GAP * counted.cluster
         self.rows = len(self.row) + GAP * clusters
+        self.token = np.zeros(self.rows, np.int64)  # in each row; any, if it is blank
+        self.token[self.row] = np.arange(len(self.row))
 
         def grouped(grams: NGrams) -> Groups:
             return Groups(self.row[grams.order], grams.start, self.rows, device)
 
         self.unigrams, self.bigrams = grouped(counted.unigrams), grouped(counted.bigrams)
         self.sentences = Groups(self.row, text.token_start[:-1], self.rows, device)
+        self.word_and_sentence = Spread(self.unigrams, self.sentences)
         ends = counted.cluster_start[1:] + GAP * np.arange(clusters)
         self.blank = torch.as_tensor((ends[:, None] + np.arange(GAP)).ravel(), device=device)
         sentences = np.arange(len(text.words))
         self.clusters = Groups(sentences, text.sentence_start[:-1], len(sentences), device)
         counts = np.diff(text.sentence_start)
         present = np.arange(counts.max()) < counts[:, None]  # (clusters, most sentences)
-        self.present = torch.as_tensor(present, device=device)
+        self.absent = torch.as_tensor(np.float32(-1e4) * ~present, device=device)[:, None, None]
+        place = torch.arange(present.shape[1], device=device)
+        self.distance = ((place - place[:, None]).clamp(-3, 3) + 3).flatten()
         self.slot = torch.as_tensor(np.flatnonzero(present), device=device)
 
 
@@ -138,14 +166,15 @@ class SentenceAttention(nn.Module):
             self.distance_bias[0, 2] = self.distance_bias[1, 4] = 4
 
     def forward(self, sentences: Tensor, layout: Layout) -> Tensor:
-        clusters, slots = layout.present.shape
+        clusters, slots = len(layout.absent), layout.absent.shape[-1]
         projected = self.project(sentences)
         padded = projected.new_zeros(clusters * slots, projected.shape[1])
-        padded = padded.index_copy(0, layout.slot, projected)
+        padded = padded.index_copy_(0, layout.slot, projected)
         query, key, value = padded.view(clusters, slots, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-        place = torch.arange(slots, device=sentences.device)
-        bias = self.distance_bias[:, (place - place[:, None]).clamp(-3, 3) + 3]
-        bias = bias - 1e4 * ~layout.present[:, None, None]
+        bias = (
+            self.distance_bias.index_select(1, layout.distance).view(-1, slots, slots)
+            + layout.absent
+        )
         heard = F.scaled_dot_product_attention(query, key, value, bias)
         heard = heard.transpose(1, 2).reshape(clusters * slots, -1).index_select(0, layout.slot)
         sentences = sentences + self.merge(heard)
@@ -167,8 +196,8 @@ class Layer(nn.Module):
     def forward(self, tokens: Tensor, sentences: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
         seen = self.norm(tokens).index_fill_(0, layout.blank, 0)
         sentences = self.attention(sentences + layout.sentences.mean(seen), layout)
-        mixed = layout.unigrams.spread(self.same_word(layout.unigrams.mean(seen)))
-        mixed += layout.sentences.spread(self.sentence(sentences))
+        same_word = self.same_word(layout.unigrams.mean(seen))
+        mixed = layout.word_and_sentence(same_word, self.sentence(sentences))
         mixed = self.neighbours(seen, onto=mixed).relu_()
         add = torch.addmm if torch.is_grad_enabled() else Tensor.addmm_
         return add(tokens, mixed, self.out.weight.T), sentences

@@ -21,7 +21,7 @@ class Worth(NamedTuple):
     reference: float
 
 
-@torch.no_grad()
+@torch.inference_mode()
 def worths(reader: CoverageReader, text: Sentences, words: int | None) -> Sequence[Worth]:
     """Each cluster's, for summaries of at most ``words`` words."""
     readings = reader(text)
@@ -30,6 +30,6 @@ def worths(reader: CoverageReader, text: Sentences, words: int | None) -> Sequen
     for i, (chance, grams, _) in enumerate(readings):
         whole, opening = chance.view(-1, BANDS, 2).unbind(2)
         starts = text.token_start[text.sentence_start[i] : text.sentence_start[i + 1] + 1]
-        matches = whole.lerp(opening, brevity[i]).contiguous().cpu().numpy()
+        matches = (whole.lerp(opening, brevity[i]) if words else whole).contiguous().cpu().numpy()
         found.append(Worth(grams.T.ravel(), 2 * (starts - starts[0]), matches, float(reference[i])))
     return found

@@ -72,6 +72,7 @@ def _start_worker(summarizer: "Summarizer") -> None:
     _summarizer = summarizer
     torch.set_num_threads(1)
     gc.freeze()  # or each full collection would visit, and so copy, all of torch's objects
+    gc.set_threshold(100_000)  # a chunk makes many small objects, and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

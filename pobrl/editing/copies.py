@@ -21,6 +21,19 @@ def displaced(draft: Draft, picks: list[int]) -> dict[int, list[int]]:
 
 
 @njit(cache=True)
+def shared_with(draft: Draft, s: int) -> np.ndarray:
+    """The weight of the terms that each sentence has in common with ``s``."""
+    sentences, own = draft.sentences, draft.sentences[s]
+    first, end = sentences[0].term_start, sentences[-1].term_end
+    had, shared = np.zeros(end - first, np.bool_), np.zeros(len(sentences))
+    for i in range(own.term_start, own.term_end):
+        had[draft.terms[i].word - first] = True
+    for i in range(first, end):
+        shared[draft.terms[i].sentence] += draft.terms[i].weight * had[draft.terms[i].word - first]
+    return shared
+
+
+@njit(cache=True)
 def _closest(draft: Draft) -> tuple[np.ndarray, np.ndarray]:
     """How like its closest pick each sentence is, and which that is."""
     sentences, terms = draft.sentences, draft.terms

@@ -6,6 +6,7 @@ weights, which are rounded here, to model-labelled flaws in summaries.
 
 import numpy as np
 
+from pobrl.editing.copies import shared_with
 from pobrl.editing.judge import Judgement, Role
 from pobrl.editing.strays import strangeness
 from pobrl.editing.style import Style
@@ -97,11 +98,7 @@ def open_with(draft: Draft, opening: int, out_of_turn: bool) -> None:
     With ``out_of_turn`` the opening is first, and what is above it counts as another document.
     """
     sentences = draft.sentences
-    starts, ends = sentences["term_start"], sentences["term_end"]
-    terms, had = draft.terms[starts[0] : ends[-1]], np.zeros(ends[-1] - starts[0], bool)
-    had[draft.terms["word"][starts[opening] : ends[opening]] - starts[0]] = True
-    shared = terms["weight"] * had[terms["word"] - starts[0]]
-    overlap = np.bincount(terms["sentence"], shared, len(sentences))
+    overlap = shared_with(draft, opening)
     sentences["leans"] += _UNRELATED * np.exp(-2 * overlap)
 
     top = sentences["part"][opening]

@@ -66,7 +66,7 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
             open_with(draft, opening, opens[rows][opening] > LIKELY)
             sentences["cost"][opening] -= reward
             search(draft, limits, review)
-        picks = sorted(draft.picks(), key=sentences["rank"].__getitem__)
+        picks = sorted(draft.picks(), key=sentences["rank"].item)
         picks = picks or [_last_resort(draft, review, worth, limits, notices)]
         explained = explain(method, appraisal, cluster, picks)
         yield Selection(

@@ -20,7 +20,7 @@ from summ_env.vocabulary import VOCABULARY_SIZE
 
 WEIGHTS = Path(__file__).with_name("judge.safetensors")
 WIDTH, LAYERS = 48, 2
-_TOKENS_AT_ONCE = 4000  # more would fall out of a CPU's cache
+_TOKENS_AT_ONCE = 3000  # more would fall out of a CPU's cache
 _COMMON, _ENGLISH = 1000, 0.4  # in English, over this share of tokens are of the commonest words
 
 
@@ -73,13 +73,14 @@ class Judge(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """A vector for each sentence, and a logit for each token."""
         words, cues = map(torch.from_numpy, token_cues(tokens, starts, past))
-        blank, real = torch.nonzero(words == 0)[:, 0], torch.nonzero(words)[:, 0]
-        rows = self._drop(self.words(words)).add_(self.cues(cues))
+        first = starts[:-1] - starts[0] + np.arange(len(starts) - 1)
+        first, blank = map(torch.from_numpy, (first, first + np.diff(starts)))
+        rows = self._drop(self.words(words)).addmm_(cues, self.cues.weight.T).add_(self.cues.bias)
         for layer in self.layers:
-            rows = layer(self._drop(rows.index_fill_(0, blank, 0).relu()), onto=rows.clone())
-        rows, first = rows.relu(), torch.from_numpy(starts[:-1] - starts[0])
-        most = F.embedding_bag(real, rows, first, mode="max")
-        return torch.cat([most, rows[real[first]]], 1), self.unexplained(rows)[real, 0]
+            rows = layer(self._drop(rows.index_fill_(0, blank, 0).relu()), onto=rows)
+        rows = rows.index_fill_(0, blank, 0).relu_()
+        most = F.embedding_bag(torch.arange(len(rows)), rows, first, mode="max")
+        return torch.cat([most, rows[first]], 1), self.unexplained(rows)[words > 0, 0]
 
     def _drop(self, values: Tensor) -> Tensor:
         return F.dropout(values, self.dropout) if self.training else values

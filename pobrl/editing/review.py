@@ -24,7 +24,8 @@ class Review:
 
     def __call__(self) -> bool:
         """Review what is newly chosen. True if any of it had to be dropped."""
-        picks, before = self._draft.picks(), self._draft.totals["sentences"][0]
+        picks = self._draft.picks()
+        before = len(picks)
         self._rounds += 1
         if self._rounds > _PATIENCE:  # look ahead, or many copies of a flaw would cost a round each
             picks += np.argsort(-self._worth)[: 4 ** (self._rounds - _PATIENCE)].tolist()
@@ -33,7 +34,7 @@ class Review:
                 self._done.add(passage)
                 if passage.flaw or len(passage.sentences) > 1 or self._required(passage):
                     self._enforce(passage)
-        return self._draft.totals["sentences"][0] < before
+        return len(self._draft.picks()) < before
 
     def stands_alone(self, passage: Passage) -> bool:
         return not (passage.flaw or self._required(passage))
