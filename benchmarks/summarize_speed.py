@@ -28,6 +28,7 @@ from summ_env.corpora import read_corpus
 from summ_env.errors import InputError
 
 CORPORA = {"multi-news-whole": "whole articles", "multi-news": "500-token clusters"}
+ROUNDS = {"multi-news-whole": 1, "multi-news": 3}  # the second is close, so take medians
 WORDS = 250
 STARTS = 5  # timings of a new process, of which the median counts
 
@@ -108,9 +109,13 @@ def measure(limit: int | None = None) -> list[tuple[str, float, float, str]]:
             records = [json.dumps(asdict(cluster)) + "\n" for cluster in clusters]
             corpus.write_text("".join(records))
             tenth.write_text("".join(records[::10]))
-            peer = _fresh(one_at_a_time, corpus, summa)
+            turns = [
+                (_fresh(one_at_a_time, corpus, summa), _fresh(batch, corpus, None))
+                for _ in range(ROUNDS[name])
+            ]
+            peer, all_cores = map(statistics.median, zip(*turns, strict=True))
             rates += [
-                (f"`--batch`, {label}, all cores, beside summa", _fresh(batch, corpus, None), peer),
+                (f"`--batch`, {label}, all cores, beside summa", all_cores, peer),
                 (f"`--batch`, {label}, one core, beside summa", _fresh(batch, corpus, 1), peer),
                 (
                     f"`--batch`, {label}, one core, beside sumy",
