@@ -125,7 +125,7 @@ def repacked(
     method: Method,
     corpus: EncodedCorpus,
     made: list[dict[int, Why]],
-    words: ArrayLike,
+    words: ArrayLike | None,
     sentences: ArrayLike | None,
 ) -> list[dict[int, Why]]:
     """A coverage blend's picks, after exchanges that make better use of a word limit."""
