@@ -34,7 +34,7 @@ _POINTERS = frozenset(["this", "that", "these", "those"])
 _BARE_POINTER = re.compile(r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b")
 _HE_OR_SHE = frozenset(["he", "him", "his", "she", "her"])
 _FRONTED = PREPOSITIONS | SUBORDINATORS
-_NAME = re.compile(r"(?:(\w+) )??((?:[A-ZÀ-Þ][\w-]*\.? ?)+)")
+_NAME = re.compile(r"(?:(\w{1,30}) )??((?:[A-ZÀ-Þ][\w-]*\.? ?)+)")
 _NOT_NAMES = FUNCTION_WORDS | CALENDAR
 _BEFORE_THINGS = frozenset(["the", "a", "an", "in", "near"])
 
@@ -111,9 +111,8 @@ def _needs_person(passage: Passage, passages: Passages) -> bool:
     words = passage.unquoted
     if "they" not in words and _HE_OR_SHE.isdisjoint(words):
         return False
-    return bool(_PRONOUN_SPEAKS.search(passage.narration)) or _lacks_person(
-        words, passage, passages
-    )
+    speaks = _PRONOUN_SPEAKS.search(passage.narration)
+    return bool(speaks) or _lacks_person(words, passage, passages)
 
 
 def _lacks_person(words: list[str], passage: Passage, passages: Passages) -> bool:

@@ -41,7 +41,7 @@ SENTENCE = _record(
     sets_up=np.float64,  # of having it without the next
     entry=np.float64,  # of having any of the part that it is the first of
     away=np.float64,  # of having it, unless its document opens the summary
-    repeats=np.float64,  # the log odds of that, before its terms are compared
+    repeats=np.float64,  # the log odds that it does, before its terms are compared
     weight=np.float64,  # of its terms
     shared=np.float64,  # scratch
     merit=np.float64,  # its gain for its length, when last tried
@@ -134,11 +134,8 @@ inner: Any = kernel(no_cpython_wrapper=True)  # only for other kernels to call; 
 @inner
 def rouge(totals: np.record, matches: float, tokens: int) -> float:
     """F1, scaled so that it is ``matches`` for a summary as long as the reference."""
-    return (
-        matches * 2 * totals.reference / (tokens + totals.reference)
-        if totals.reference
-        else matches
-    )
+    reference = totals.reference
+    return matches * 2 * reference / (tokens + reference) if reference else matches
 
 
 @inner
