@@ -1,6 +1,7 @@
 """A transformers model with its tokenizer, named by hub id or folder."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -62,12 +63,24 @@ class Checkpoint:
         return self.tokenizer.pad(list(inputs), return_tensors="pt").to(self.model.device)
 
     def outputs(self, *texts: Sequence[str]) -> Iterator[tuple[list[int], Any]]:
-        """Run the model on batches of like length; yield each batch's indices and output."""
+        """Run the model on batches of like length; yield each batch's indices and output.
+
+        Only the first token's final state is to be used.
+        """
         inputs = self.encode(*texts)
         for batch in batches_by_length([len(one["input_ids"]) for one in inputs]):
-            with torch.inference_mode():
+            with torch.inference_mode(), self._first_token_only():
                 output = self.model(**self.pad([inputs[i] for i in batch]))
             yield batch, output
+
+    def _first_token_only(self) -> AbstractContextManager[Any]:
+        """Spare the other tokens the rest of the last layer, once they have been attended to."""
+        if self.model.config.model_type not in ("bert", "roberta"):
+            return nullcontext()
+        after_attention = self.model.base_model.encoder.layer[-1].attention.output
+        return after_attention.register_forward_pre_hook(
+            lambda _, states: tuple(state[:, :1] for state in states)
+        )
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
