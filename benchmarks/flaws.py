@@ -46,13 +46,9 @@ def labelled() -> Iterator[tuple[str, Signs, list[Signs]]]:
 
 def signs(text, picks: list[int]) -> Iterator[tuple[Signs, list[Signs]]]:
     terms, (roles, unexplained), document = Terms(text), judge(text), text.document
-    strange, voice = strangeness(text, terms), document_voice(text, roles)
+    strange, voice, depths = strangeness(text, terms), document_voice(text, roles), text.depths()
     for turn, s in enumerate(picks[1:], 1):
-        own, earlier, depth = (
-            terms.sentence == s,
-            picks[:turn],
-            text.depths()[s],
-        )
+        own, earlier, depth = terms.sentence == s, picks[:turn], depths[s]
         had = [np.isin(terms.word[own], terms.word[terms.sentence == t]) for t in earlier]
         at_home = document[earlier] == document[s]
         unmet, foreign = ~np.any(had, 0), ~np.any(had & at_home[:, None], 0)
@@ -86,14 +82,15 @@ def signs(text, picks: list[int]) -> Iterator[tuple[Signs, list[Signs]]]:
         yield single, pairs
 
 
-def fit(title: str, rows: list[Signs], flawed: list[bool], expected: Callable) -> None:
+def fit(
+    title: str, rows: list[Signs], flawed: list[bool], expected: Callable, least: float | None
+) -> None:
     table = np.array([[*row.values()] for row in rows], float)
 
     def loss(weights: np.ndarray) -> float:
         flaws = expected(table, weights) + 3e-3
         return np.where(flawed, -np.log(-np.expm1(-flaws)), flaws).sum()
 
-    least = None if len(rows) > len(flawed) else 0
     weights = minimize(loss, np.zeros(table.shape[1]), bounds=[(least, None)] * table.shape[1]).x
     print(f"{title}, {sum(flawed)} of {len(flawed)} sentences:")
     print(*(f"  {name}: {w:.3f}" for name, w in zip(rows[0], weights, strict=True)), sep="\n")
@@ -101,11 +98,18 @@ def fit(title: str, rows: list[Signs], flawed: list[bool], expected: Callable) -
 
 if __name__ == "__main__":
     codes, singles, pairs = zip(*labelled(), strict=True)
-    fit("Flaws but repeats", list(singles), [bool(c.replace("R", "")) for c in codes], np.dot)
+    fit(
+        "Flaws but repeats",
+        list(singles),
+        [bool(c.replace("R", "")) for c in codes],
+        np.dot,
+        least=0,
+    )
     later = np.repeat(np.arange(len(pairs)), [len(each) for each in pairs])
     fit(
         "Log odds of a repeat",
         [pair for each in pairs for pair in each],
         ["R" in c for c in codes],
         lambda table, weights: np.bincount(later, np.logaddexp(0, table @ weights)),
+        least=None,
     )

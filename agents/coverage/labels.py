@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.coverage.ngrams import Counted
+from agents.coverage.ngrams import Counted, find
 from summ_env.encoding import Sentences
 
 USE_EDGES = np.array([0, 1, 2, 3, 4, 6, 9, 15, 31])
@@ -26,9 +26,9 @@ class Labels(NamedTuple):
 def label(source: Counted, references: Sentences) -> Labels:
     """Label the source's n-grams, averaging over each cluster's references."""
     gold = Counted(references)
-    words = _find(source.unigrams.keys, gold.cluster << 32 | gold.word)
+    words = find(source.unigrams.keys, gold.cluster << 32 | gold.word)
     following = np.where(gold.ends_sentence, -1, np.roll(words, -1))
-    pairs = _find(source.bigrams.keys, np.where(following < 0, -1, words << 32 | following + 1))
+    pairs = find(source.bigrams.keys, np.where(following < 0, -1, words << 32 | following + 1))
     grams = np.concatenate([words, np.where(pairs < 0, -1, pairs + len(source.unigrams.keys))])
     keys = np.tile(gold.document, 2) << 32 | grams
 
@@ -42,9 +42,3 @@ def label(source: Counted, references: Sentences) -> Labels:
     matched /= gold.documents[source.cluster[source.first_use], None, None]
     possible = (count * source.is_whole)[:, None] > USE_EDGES[:-1]
     return Labels(matched, possible, gold.cluster_length / gold.documents)
-
-
-def _find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The place of each wanted key among the sorted ``keys``, or -1."""
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, places, -1)

@@ -15,6 +15,12 @@ def log(values: np.ndarray, centre: float) -> np.ndarray:
     return np.log(np.add(values, 1, dtype=np.float32)) - np.float32(centre)
 
 
+def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The place of each wanted key among the sorted ``keys``, or -1."""
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[places] == wanted, places, -1)
+
+
 class NGrams:
     """Tokens grouped by the n-gram that starts at each. Ids ascend from cluster to cluster."""
 

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from agents.coverage.ngrams import log
+from agents.coverage.ngrams import find, log
 from summ_env.encoding import Sentences
 from summ_env.tokens import FLAG_BITS
 from summ_env.vocabulary import VOCABULARY_SIZE
@@ -46,8 +46,7 @@ class PhraseTable(nn.Module):
     def forward(self, keys: np.ndarray, dropout: float) -> Tensor:
         """``(keys, WIDTH)``. ``dropout`` is the share that lose their vector."""
         known = self.keys.cpu().numpy()  # NumPy's search is quick on keys that mostly ascend
-        places = np.minimum(known.searchsorted(keys), len(known) - 1)
-        slots = torch.as_tensor(places * (known[places] == keys), device=self.keys.device)
+        slots = torch.as_tensor(np.maximum(find(known, keys), 0), device=self.keys.device)
         frequency = self.frequency.index_select(0, slots)[:, None]
         if dropout:
             slots = slots * (torch.rand(len(slots), device=slots.device) >= dropout)

@@ -29,7 +29,7 @@ def worths(reader: CoverageReader, text: Sentences, words: int | None) -> Sequen
     found = []
     for i, (chance, grams, _) in enumerate(readings):
         whole, opening = chance.view(-1, BANDS, 2).unbind(2)
-        starts = text.token_start[text.sentence_start[i] : text.sentence_start[i + 1] + 1]
+        starts = text.only(i).token_start
         matches = (whole.lerp(opening, brevity[i]) if words else whole).contiguous().cpu().numpy()
-        found.append(Worth(grams.T.ravel(), 2 * (starts - starts[0]), matches, float(reference[i])))
+        found.append(Worth(grams.T.ravel(), 2 * starts, matches, float(reference[i])))
     return found

@@ -8,8 +8,8 @@ import numpy as np
 
 from pobrl.editing.copies import shared_with
 from pobrl.editing.judge import Judgement, Role
+from pobrl.editing.passages import MOST_HEADINGS
 from pobrl.editing.strays import strangeness
-from pobrl.editing.style import Style
 from pobrl.editing.terms import Terms
 from pobrl.search.draft import BANNED, Draft, Drafts
 from summ_env.encoding import Sentences, owners
@@ -25,22 +25,21 @@ _UNRELATED = 0.13  # for a jump to a sentence that shares nothing with the openi
 _SURE = 0.7  # of a leaning or a surname, which is then a rule and not a cost
 _SURELY_JUNK = 0.85
 _ALL_STRANGE = 0.5
-_MOST_HEADINGS = 3  # in a row, that a sentence can reach over
 _SHORTEST = 5  # words in a sentence that says something
 
 
 def set_costs(
-    drafts: Drafts, text: Sentences, terms: Terms, judgement: Judgement, styles: list[Style]
+    drafts: Drafts, text: Sentences, terms: Terms, judgement: Judgement, personal: np.ndarray
 ) -> None:
-    """Fill in all that does not depend on the opening."""
+    """Fill in all that does not depend on the opening. ``personal`` is each sentence's style."""
     sentences, roles = drafts.sentences, judgement.roles
     cluster, place = owners(text.sentence_start), np.arange(len(sentences))
     first, top = text.sentence_start[cluster], place - text.depths()
     sound = np.maximum.accumulate(np.where(roles[:, Role.JUNK] < _SURELY_JUNK, place, NONE))
     before = np.append(NONE, sound[:-1])
-    before = np.where((before < top) | (place - before > 1 + _MOST_HEADINGS), NONE, before - first)
+    before = np.where((before < top) | (place - before > 1 + MOST_HEADINGS), NONE, before - first)
 
-    doubts, personal = doubt(roles), np.array([style.personal for style in styles])[cluster]
+    doubts = doubt(roles)
     usual_words = (np.bincount(cluster, text.words) / np.bincount(cluster))[cluster]
     cost = _JUNK * doubts[:, Role.JUNK] + _VOICE * doubts[:, Role.VOICE] * ~personal
     quoted = text.tokens[text.token_start[:-1]] & QUOTED != 0  # and so part of something longer
@@ -65,14 +64,14 @@ def set_costs(
     voice = document_voice(text, roles) * ~personal
     sentences["entry"] = _STRANGE_DOCUMENT * strange + _VOICED_DOCUMENT * voice
     sentences["away"] = _STRANGE * strange
-    unexplained = judgement.unexplained[terms.token]
+    is_name = text.tokens[terms.token] & CAPITAL != 0
     # Notes and reviews are all about one thing, so "the lid" needs no introduction.
-    unexplained *= (text.tokens[terms.token] & CAPITAL != 0) | ~personal[terms.sentence]
-    _set_terms(drafts, text, terms, unexplained, first[terms.sentence])
+    unexplained = judgement.unexplained[terms.token] * (is_name | ~personal[terms.sentence])
+    _set_terms(drafts, terms, is_name, unexplained, first[terms.sentence])
 
 
 def _set_terms(
-    drafts: Drafts, text: Sentences, terms: Terms, unexplained: np.ndarray, first: np.ndarray
+    drafts: Drafts, terms: Terms, is_name: np.ndarray, unexplained: np.ndarray, first: np.ndarray
 ) -> None:
     sentences, entries = drafts.sentences, drafts.terms
     sentences["term_start"], sentences["term_end"] = terms.start[:-1], terms.start[1:]
@@ -80,7 +79,7 @@ def _set_terms(
     entries["word"], entries["weight"] = terms.word, terms.weight
     entries["sentence"] = terms.sentence - first
     entries["introducer"] = entries["sentence"][terms.introducer]
-    is_name, doubts = text.tokens[terms.token] & CAPITAL != 0, doubt(unexplained)
+    doubts = doubt(unexplained)
     is_new = terms.introducer == np.arange(len(first))
     surname = is_name & (unexplained > _SURE) & (unexplained[terms.introducer] < 1 - _SURE)
     given = _GIVEN * terms.weight * ~is_new

@@ -37,11 +37,11 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
     text = without_run_ons(corpus)
     judgement, terms, styles = judge(text), Terms(text), styles_of(text)
     drafts = Drafts(corpus, limits, len(terms.word))
-    set_costs(drafts, text, terms, judgement, styles)
+    personal = np.repeat([style.personal for style in styles], np.diff(text.sentence_start))
+    set_costs(drafts, text, terms, judgement, personal)
     strictness = _STRICTNESS_UNDER_LIMIT if any(limits) else _STRICTNESS
     drafts.totals["strictness"] = strictness
     # Notes and reviews report no event, so they open on what most of them speak of.
-    personal = np.repeat([style.personal for style in styles], np.diff(text.sentence_start))
     opens = np.where(personal, 0.5, judgement.roles[:, Role.OPENS])
     merits = opening_merits(drafts, terms, opens, text.depths())
     relevance = terms.relevance(corpus.references) if len(corpus.references.tokens) else None

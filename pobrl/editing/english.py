@@ -43,7 +43,7 @@ OTHER_VERBS = _words("""
     held hit includes kept led left lost made marks means met put ran remains rose sank saw seems
     sent set shot shows shut sold spoke stood struck suggests took went won
 """)
-"""Common verbs that do not end in -ed, to tell where a subject stops."""
+"""Common verbs that do not end in -ed, to tell a report from a caption."""
 WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
 CALENDAR = WEEKDAYS | _words("""
     january february march april may june july august september october november december feb aug

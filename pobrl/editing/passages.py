@@ -18,7 +18,7 @@ _CUT_SHORT = re.compile(rf" (?:v|(?:{'|'.join(map(str.title, TITLES))})(?:\. [A-
 _TURN = re.compile(r"[A-Z]{2,}(?: [A-Z]{2,})?: ")  # of a transcript, or at the top, a dateline
 _MYSELF = re.compile(r"(?<!War )\b(?:[Ii](?![-.\w])|[Mm]y\b|(?<!told )(?<!tells )me\b)")
 _LONGEST_EXCLAMATION = 12  # words
-_MOST_HEADINGS = 3  # in a row, that a sentence can reach over
+MOST_HEADINGS = 3  # in a row, that a sentence can reach over
 _HEADING_WORDS = 3
 _FARTHEST_MENTION = 100_000  # characters
 _MENTIONS_TRIED = 4
@@ -76,7 +76,7 @@ class Passages:
 
     def before(self, passage: Passage) -> Passage | None:
         """The passage that ``passage`` follows in its document, past any heading or advert."""
-        for sentence in reversed(range(passage.sentences.start)[-_MOST_HEADINGS:]):
+        for sentence in reversed(range(passage.sentences.start)[-MOST_HEADINGS:]):
             if self.document[sentence] != passage.document:
                 break
             earlier = self[sentence]
@@ -175,7 +175,7 @@ class Passages:
 
 
 def _words(text: str) -> list[str]:
-    """In lower case. Translating bytes is five times as fast as a regular expression."""
+    """In lower case. Bytes are translated to spare a regular expression on every sentence."""
     for mark in "“”’‘—–…":
         text = text.replace(mark, " ")
     return text.lower().encode(errors="replace").translate(_MARKS).decode().split()

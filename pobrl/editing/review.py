@@ -48,7 +48,8 @@ class Review:
     def _enforce(self, passage: Passage) -> None:
         sentences, needed = self._draft.sentences, self._required(passage)
         first, end = passage.sentences.start, passage.sentences.stop
-        nearest = [p.sentences[-(p.sentences[0] < first)] for p in needed if p and not p.flaw]
+        sound = [p.sentences for p in needed if p and not p.flaw]
+        nearest = [members[-1] if members[0] < first else members[0] for members in sound]
         possible = [s for s in nearest if s >= max(sentences["part"][first], first - REACH)][:2]
         banned = passage.flaw or len(possible) < len(needed)
         if banned or not all(sentences["chosen"][s] for s in (*possible, *passage.sentences)):

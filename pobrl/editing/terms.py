@@ -23,7 +23,7 @@ class Terms:
     """The distinct content words of each sentence, weighted by rarity. Arrays are per term."""
 
     def __init__(self, text: Sentences) -> None:
-        self._text, self._cluster = text, owners(text.sentence_start)
+        self._cluster = owners(text.sentence_start)
         self._document = owners(text.document_start())
         self.token, self.word, self.introducer, self.start = _terms(
             text.tokens, text.token_start, self._cluster, self._document, _rarity()

@@ -16,13 +16,12 @@ from agents.pointer import network_of
 from pobrl.methods import Method
 from pobrl.picking import Limits, Why, blend_picks
 from pobrl.search.draft import Drafts, count_items
-from pobrl.search.moves import put, search
+from pobrl.search.moves import TYPICAL_WORDS, put, search
 from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import Episodes
 
 _LEAST_LAMBDA = 0.05
 _LONGEST = 400, 1.6  # with no limit, at most this many words or times the reference's length
-_TYPICAL_WORDS = 25  # in a sentence
 
 
 class Appraisal(NamedTuple):
@@ -103,7 +102,7 @@ def _ranked(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[A
         order = list(dict.fromkeys(first + later))
         share = np.full(len(lengths), 0.1, np.float32)
         share[order] = 2.2 - 2 * lengths[order].cumsum() / lengths[order].sum()
-        share *= _TYPICAL_WORDS if limits.sentences else lengths
+        share *= TYPICAL_WORDS if limits.sentences else lengths
         places = np.arange(len(lengths) + 1)
         worth = Worth(places[:-1].astype(np.int32), places, share[:, None].repeat(BANDS, 1), 0.0)
         yield Appraisal(worth, int(lengths[first].sum()))

@@ -30,7 +30,7 @@ _MOST_TRIALS = 50_000  # picks × sentences; exchanges are quadratic, and gain l
 _LEAST_GAIN = 1e-4
 # The reward for each word is raised until the summary has this share of its limit.
 _REWARDS = {0.1: 0.9, 0.25: 0.9, 0.6: 0.9, 1.5: 0.75, 4.0: 0.0}
-_TYPICAL_WORDS = 25
+TYPICAL_WORDS = 25  # in a sentence
 
 
 def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> None:
@@ -38,7 +38,7 @@ def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> N
     totals = draft.totals[0]
     for reward, enough in _REWARDS.items() if any(limits) else [(0.0, 0.0)]:
         totals["per_word"] = reward if limits.words else 0
-        totals["per_sentence"] = 0 if limits.words else _TYPICAL_WORDS * reward
+        totals["per_sentence"] = 0 if limits.words else TYPICAL_WORDS * reward
         fill(draft)
         while review():
             fill(draft)

@@ -36,9 +36,9 @@ def test_a_drafts_value_depends_on_its_sentences_and_not_on_how_they_came(
     text, (appraisal,) = cluster.source, appraise(method, cluster, FREE)
 
     def totals(sentences):
-        terms = Terms(text)
+        terms, (style,) = Terms(text), styles_of(text)
         drafts = Drafts(cluster, FREE, len(terms.word))
-        set_costs(drafts, text, terms, judge(text), styles_of(text))
+        set_costs(drafts, text, terms, judge(text), np.full(len(text.words), style.personal))
         open_with(draft := drafts.start(0, appraisal.worth), opening, True)
         for sentence in sentences:
             put(draft, sentence)
