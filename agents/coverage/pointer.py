@@ -21,6 +21,7 @@ NO_LIMIT = 1e9
 
 _LENGTH_POWER = 0.6  # between ranking by gain (0) and by gain per token (1); STOP is unmoved
 _LONG_SUMMARY = 600  # tokens; with no word limit, STOP wins past both this and twice the reference
+_BRIEF = 100  # words; at this limit or less, only the reference's opening counts
 _FEATURES = 16
 
 
@@ -49,8 +50,11 @@ class CoveragePointer(Pointer):
             raise ValueError(f"role must be one of {', '.join(ROLES)}, not {role!r}")
         self.role = role
         self.encoder = CoverageReader(**sizes) if reader is None else reader
-        self.settings: dict[str, Any] = {"role": role, **self.encoder.settings}
         self.correction, self.critic = _head(), _head()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"role": self.role, **self.encoder.settings}
 
     def forward(self, state: State) -> Opinion:
         if self.encoder not in state.shared:
@@ -84,7 +88,7 @@ def aim(reference: Tensor, limit: Tensor | float) -> tuple[Tensor, Tensor]:
 
     Returns how far to lean from the whole reference to its opening, and the length that makes.
     """
-    brevity = ((reference - limit) / (reference - OPENING).clamp(min=1)).clamp(0, 1).detach()
+    brevity = ((reference - limit) / (reference - _BRIEF).clamp(min=1)).clamp(0, 1).detach()
     return brevity, reference.lerp(reference.clamp(max=OPENING), brevity)
 
 

@@ -9,10 +9,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from agents.coverage.briefer import Briefer
 from agents.coverage.close_reader import CloseReader
 from agents.coverage.labels import BANDS, OUTPUTS, label
 from agents.coverage.ngrams import Counted
-from agents.coverage.skimmer import SHORTLIST_TOKENS, Skimmer, is_long, shortlist
+from agents.coverage.skimmer import SHORTLIST_TOKENS, Skim, Skimmer, is_long, shortlist
 from agents.encoder import Encoder
 from summ_env.encoding import EncodedCorpus, Sentences, members, offsets
 
@@ -44,17 +45,22 @@ class CoverageReader(Encoder):
     """Reads a short cluster closely. Of a long one it reads a shortlist and skims the rest."""
 
     def __init__(
-        self, embedding: int = 64, width: int = 64, layers: int = 4, phrases: int = 65_536
+        self,
+        embedding: int = 64,
+        width: int = 64,
+        layers: int = 4,
+        phrases: int = 65_536,
+        briefer: int = 0,
     ) -> None:
         super().__init__()
-        self.settings = {
-            "embedding": embedding,
-            "width": width,
-            "layers": layers,
-            "phrases": phrases,
-        }
-        self.close = CloseReader(**self.settings)
+        self._sizes = {"embedding": embedding, "width": width, "layers": layers, "phrases": phrases}
+        self.close = CloseReader(**self._sizes)
         self.skimmer = Skimmer()
+        self.briefer = Briefer(embedding, briefer) if briefer else None
+
+    @property
+    def settings(self) -> dict[str, int]:
+        return self._sizes | ({"briefer": self.briefer.width} if self.briefer else {})
 
     def forward(self, text: Sentences) -> list[Any]:
         clusters = np.arange(len(text.sentence_start) - 1)
@@ -132,4 +138,8 @@ class CoverageReader(Encoder):
         logits = close.new_full((len(first), OUTPUTS), _UNREAD_LOGIT)
         logits[rows] = close
         skimmed = torch.as_tensor(long[counted.cluster[first], None], device=logits.device)
-        return self.skimmer(counted, logits, reads).where(skimmed, logits), log_length
+        skim = Skim(counted, reads, logits.device)
+        revised = self.skimmer(skim, logits)
+        if self.briefer:
+            revised = self.briefer(skim, revised, self.close.embedding.weight)
+        return revised.where(skimmed, logits), log_length

@@ -1,5 +1,7 @@
 """Long input: a bounded shortlist for the close reader, and a skim of all the rest."""
 
+from functools import partial
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -9,12 +11,14 @@ from agents.coverage.features import rarity
 from agents.coverage.labels import OUTPUTS
 from agents.coverage.ngrams import NGRAM_FEATURES, Counted, NGrams, log
 from summ_env.tokens import CAPITAL, PERIOD, QUOTED
+from summ_env.vocabulary import VOCABULARY_SIZE
 
 SHORTLIST_TOKENS = 900
 SHORTLIST_SENTENCES = 100  # attention is quadratic in these
 _CENTRALITY_POWER = 0.5
-_FEATURES = NGRAM_FEATURES + 11
-_OPINION = 5  # what ``_opinion`` tells of the close reader's view
+SKIM_FEATURES = NGRAM_FEATURES + 11
+CAPITAL_COLUMN = NGRAM_FEATURES + 1
+OPINION = 5
 
 
 def is_long(counted: Counted) -> np.ndarray:
@@ -46,25 +50,37 @@ def shortlist(counted: Counted) -> np.ndarray:
     return np.sort(ranked[fits | (rank == 0)])
 
 
+class Skim:
+    """What counting tells of each n-gram of a text, which the close reader saw ``reads`` times."""
+
+    def __init__(self, counted: Counted, reads: np.ndarray, device: torch.device) -> None:
+        unigrams, bigrams = counted.unigrams, counted.bigrams
+        tensor = partial(torch.as_tensor, device=device)
+        self.counts = [tensor(table) for table in _features(counted)]  # of unigrams, of bigrams
+        self.words = tensor(np.minimum(counted.word[unigrams.first], VOCABULARY_SIZE))
+        self.first = tensor(unigrams.of_token[bigrams.first])  # each bigram's two unigrams
+        self.second = tensor(np.roll(unigrams.of_token, -1)[bigrams.first])
+        self._read = tensor(np.stack([reads > 0, log(reads, 0.5)], 1))
+
+    def opinion(self, logits: Tensor) -> Tensor:
+        """``(n-grams, OPINION)``: a view of them, and how much reading it rests on."""
+        return torch.cat([F.hardtanh(logits.detach()[:, :3] / 2 + 1, -3, 3), self._read], 1)
+
+
 class Skimmer(nn.Module):
     """Revises the close reader's logits by counts over the whole text, and supplies the rest."""
 
     def __init__(self, width: int = 32) -> None:
         super().__init__()
-        self.unigram = _head(_FEATURES + _OPINION, width)
-        self.bigram = _head(_FEATURES + _OPINION + 2 * (_OPINION + 1), width)
+        self.unigram = _head(SKIM_FEATURES + OPINION, width)
+        self.bigram = _head(SKIM_FEATURES + OPINION + 2 * (OPINION + 1), width)
 
-    def forward(self, counted: Counted, logits: Tensor, reads: np.ndarray) -> Tensor:
-        """``logits`` has the unigrams and then the bigrams, each read ``reads`` times."""
-        unigrams, bigrams = counted.unigrams, counted.bigrams
-        n = len(unigrams.count)
-        opinion = _opinion(logits, reads)
-        counts = [logits.new_tensor(table) for table in _features(counted)]
-        of_unigram = logits[:n] + self.unigram(torch.cat([counts[0], opinion[:n]], 1))
+    def forward(self, skim: Skim, logits: Tensor) -> Tensor:
+        """``logits`` has the unigrams and then the bigrams."""
+        n, opinion = len(skim.words), skim.opinion(logits)
+        of_unigram = logits[:n] + self.unigram(torch.cat([skim.counts[0], opinion[:n]], 1))
         word = torch.cat([opinion[:n], of_unigram[:, :1].detach() / 2], 1)
-        first = unigrams.of_token[bigrams.first]
-        second = np.roll(unigrams.of_token, -1)[bigrams.first]
-        inputs = torch.cat([counts[1], opinion[n:], word[first], word[second]], 1)
+        inputs = torch.cat([skim.counts[1], opinion[n:], word[skim.first], word[skim.second]], 1)
         return torch.cat([of_unigram, logits[n:] + self.bigram(inputs)])
 
 
@@ -73,11 +89,6 @@ def _head(inputs: int, width: int) -> nn.Module:
     nn.init.zeros_(last.weight)
     nn.init.zeros_(last.bias)
     return nn.Sequential(nn.Linear(inputs, width), nn.SiLU(), last)
-
-
-def _opinion(logits: Tensor, reads: np.ndarray) -> Tensor:
-    read = logits.new_tensor(np.stack([reads > 0, log(reads, 0.5)], 1))
-    return torch.cat([F.hardtanh(logits.detach()[:, :3] / 2 + 1, -3, 3), read], 1)
 
 
 def _features(counted: Counted) -> list[np.ndarray]:
