@@ -47,7 +47,9 @@ def folders(use: str, only: str | None = None) -> EncodedCorpus:
     """Those for ``use``, with their briefs as references."""
     lines = [line.split("\t") for line in BRIEFS.read_text().splitlines()]
     clusters, briefs = [], []
-    for _, name, split, members, brief in (x for x in lines if x[0] == use and only in (None, x[1])):
+    for _, name, split, members, brief in (
+        x for x in lines if x[0] == use and only in (None, x[1])
+    ):
         places = (member.split(":") for member in members.split())
         clusters.append(Cluster("", tuple(documents(name, split)[id][int(n)] for id, n in places)))
         briefs.append([sentence.split(",") for sentence in brief.split()])

@@ -1,28 +1,66 @@
-"""What the judge is told of each token, besides which word it is."""
+"""What the judge is told of each token and sentence, besides which words they are."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from summ_env.encoding import Sentences
+from pobrl.editing.strays import strangeness
+from pobrl.editing.terms import Terms
+from summ_env.encoding import Sentences, owners
 from summ_env.tokens import CAPITAL, FLAG_BITS
 from summ_env.vocabulary import VOCABULARY_SIZE
 
-CUES = FLAG_BITS + 18
+TOKEN_CUES, SENTENCE_CUES = FLAG_BITS + 21, 14
 _LEAD = 2  # sentences
 
 
-def history(text: Sentences) -> np.ndarray:
+class Cues(NamedTuple):
+    """Sentences, with all that the judge needs to know of the clusters that they are from."""
+
+    tokens: np.ndarray
+    lengths: np.ndarray  # (sentences,)
+    past: np.ndarray  # (tokens, 5): see ``_history``
+    elsewhere: np.ndarray  # (tokens, 3): how widely, how early and how often the cluster has it
+    sentences: np.ndarray  # (sentences, SENTENCE_CUES); the first is 1 at the top of a document
+
+
+def cues_of(text: Sentences, terms: Terms) -> Cues:
+    documents, depth = text.document_start(), text.depths()
+    past = _history(text.tokens, text.token_start, documents)
+    is_new = terms.introducer == np.arange(len(terms.word))
+    early = (2 / (2 + depth))[terms.sentence[terms.introducer]]
+    spread, leads = (np.bincount(terms.word, is_new * each)[terms.word] for each in (1, early))
+    leads -= early
+    wide = 1 - 1 / spread, leads / (1 + leads), 1 - 3 / (2 + terms.spread)
+    elsewhere = np.zeros((len(text.tokens), 3), np.float32)
+    elsewhere[terms.token] = np.stack(wide, 1)
+
+    since, uses = past[terms.token, 0], past[terms.token, 2]
+    shares = *wide, ~is_new, 1.5 * (since == 1), ~is_new * early, 1 - 3 / (2 + uses)
+    counts = np.diff(np.searchsorted(documents, text.sentence_start))[owners(text.sentence_start)]
+    columns = [
+        depth == 0,
+        depth == 1,
+        4 / (4 + depth),
+        np.append(depth[1:] == 0, True),
+        1 / counts,
+        strangeness(text, terms) * (counts > 1),
+        np.log(terms.weights + 3) - 2,
+        *(2 * terms.share(each) for each in shares),
+    ]
+    sentences = np.stack(columns, 1, dtype=np.float32)
+    return Cues(text.tokens, np.diff(text.token_start), past, elsewhere, sentences)
+
+
+@njit(cache=True)
+def _history(tokens: np.ndarray, starts: np.ndarray, documents: np.ndarray) -> np.ndarray:
     """``(tokens, 5)``: where and how each token's document has used its word.
 
     The columns are the sentences since its last use (0 if this is the first), the sentences before
     its first use, its uses in all, whether it first came after a capital, as a surname does, and
     whether the document has capitals at all, other than to start a sentence.
     """
-    return _history(text.tokens, text.token_start, text.document_start())
-
-
-@njit(cache=True)
-def _history(tokens: np.ndarray, starts: np.ndarray, documents: np.ndarray) -> np.ndarray:
     found = np.zeros((len(tokens), 5), np.int32)
     words = np.zeros((VOCABULARY_SIZE + len(tokens), 4), np.int32)  # the first four columns
     for d in range(len(documents) - 1):
@@ -50,14 +88,11 @@ def _history(tokens: np.ndarray, starts: np.ndarray, documents: np.ndarray) -> n
 
 @njit(cache=True)
 def token_cues(
-    tokens: np.ndarray, starts: np.ndarray, past: np.ndarray
+    tokens: np.ndarray, starts: np.ndarray, past: np.ndarray, elsewhere: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The word ids and cues of the sentences that begin at ``starts``, each with a blank row after.
-
-    ``past`` is the ``history`` of ``tokens``.
-    """
+    """Word ids and cues for the sentences that begin at ``starts``, a blank row after each."""
     rows = starts[-1] - starts[0] + len(starts) - 1
-    words, cues = np.zeros(rows, np.int64), np.zeros((rows, CUES), np.float32)
+    words, cues = np.zeros(rows, np.int64), np.zeros((rows, TOKEN_CUES), np.float32)
     for s in range(len(starts) - 1):
         start, end = starts[s], starts[s + 1]
         capitals = 0
@@ -83,4 +118,5 @@ def token_cues(
             own[14] = earlier >= max(start, t - 40)  # the sentence itself has used the word
             own[15] = t > start and tokens[t - 1] & CAPITAL != 0
             own[16], own[17] = past[t, 4], capitals / (end - start)
+            own[18], own[19], own[20] = elsewhere[t, 0], elsewhere[t, 1], elsewhere[t, 2]
     return words, cues

@@ -17,9 +17,9 @@ from pobrl.editing.style import styles_of
 from pobrl.editing.terms import Terms
 from pobrl.methods import Method
 from pobrl.picking import Limits, Selection
-from pobrl.search.appraisal import appraise, explain, matches
+from pobrl.search.appraisal import appraise, explain
 from pobrl.search.draft import BANNED, OPENING, Draft, Drafts
-from pobrl.search.moves import search
+from pobrl.search.moves import search, standing
 from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import LARGEST, NONE
 
@@ -35,15 +35,15 @@ _LEANS_LITTLE = 0.1
 def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Selection]:
     """The summary of each cluster. A query is the cluster's reference."""
     text = without_run_ons(corpus)
-    judgement, terms, styles = judge(text), Terms(text), styles_of(text)
-    drafts = Drafts(corpus, limits, len(terms.word))
+    terms, styles = Terms(text), styles_of(text)
+    judgement, drafts = judge(text, terms), Drafts(corpus, limits, len(terms.word))
     personal = np.repeat([style.personal for style in styles], np.diff(text.sentence_start))
-    set_costs(drafts, text, terms, judgement, personal)
+    costs = set_costs(drafts, text, terms, judgement, personal)
     strictness = _STRICTNESS_UNDER_LIMIT if any(limits) else _STRICTNESS
     drafts.totals["strictness"] = strictness
     # Notes and reviews report no event, so they open on what most of them speak of.
-    opens = np.where(personal, 0.5, judgement.roles[:, Role.OPENS])
-    merits = opening_merits(drafts, terms, opens, text.depths())
+    opens = np.where(personal, 0.5, judgement.roles[:, Role.OPENS].numpy())
+    merits = opening_merits(drafts, terms, costs, opens, text.depths())
     relevance = terms.relevance(corpus.references) if len(corpus.references.tokens) else None
 
     views = zip(appraise(method, corpus, limits), find_strays(text, terms, styles), strict=True)
@@ -52,8 +52,7 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
         draft, notices = drafts.start(index, appraisal.worth), list[str]()
         sentences = draft.sentences
         _leave_out(draft, strays, limits, appraisal.longest)
-        worth = matches(draft.worth, np.arange(len(sentences)), False)
-        worth *= (25 / (sentences["words"] + 5)) ** 0.5
+        worth = standing(draft)
         review = Review(draft, Passages(cluster, styles[index]), worth)
         opening, reward = best_opening(draft, review, merits[rows] + worth), OPENING
         if relevance is not None:
@@ -63,7 +62,7 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
             else:
                 notices.append("no sentence has a word of the query, so it had no effect")
         if opening is not None:
-            open_with(draft, opening, opens[rows][opening] > LIKELY)
+            open_with(draft, costs[rows], opening, opens[rows][opening] > LIKELY)
             sentences["cost"][opening] -= reward
             search(draft, limits, review)
         picks = sorted(draft.picks(), key=sentences["rank"].item)

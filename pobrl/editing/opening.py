@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pobrl.editing.judge import When
 from pobrl.editing.review import Review
 from pobrl.editing.terms import Terms
 from pobrl.search.draft import BANNED, Draft, Drafts
@@ -13,13 +14,14 @@ _TRIED = 50
 
 
 def opening_merits(
-    drafts: Drafts, terms: Terms, chance: np.ndarray, depth: np.ndarray
+    drafts: Drafts, terms: Terms, costs: np.ndarray, chance: np.ndarray, depth: np.ndarray
 ) -> np.ndarray:
     """How well each sentence would open a summary, in matches, apart from what it is worth."""
     sentences, entries = drafts.sentences, drafts.terms
     unexplained = terms.by_sentence(entries["unexplained"] + entries["foreign"])
-    costs = sentences["cost"] + sentences["leans"] + unexplained
-    return 25 * np.log(chance + 0.02) + 40 * terms.echo(chance) - 20 * costs - 10 * np.log1p(depth)
+    cost = sentences["cost"] + sentences["leans"] + sentences["entry"] + costs[:, When.OPENS]
+    cost += unexplained
+    return 25 * np.log(chance + 0.02) + 40 * terms.echo(chance) - 40 * cost - 10 * np.log1p(depth)
 
 
 def best_opening(draft: Draft, review: Review, merit: np.ndarray) -> int | None:

@@ -8,6 +8,7 @@ from pobrl.search.draft import BANNED, REACH, Draft
 from pobrl.search.moves import drop
 
 _PATIENCE = 8  # rounds
+_DOUBTED = 0.15  # flaws expected of a sentence that follows a gap
 
 
 class Review:
@@ -18,6 +19,7 @@ class Review:
 
     def __init__(self, draft: Draft, passages: Passages, worth: np.ndarray) -> None:
         self._draft, self.passages, self._worth = draft, passages, worth
+        self._doubted = draft.sentences["cost"] + draft.sentences["leans"] > _DOUBTED
         self._requirements: dict[Passage, list[Passage | None]] = {}
         self._done: set[Passage] = set()
         self._rounds = 0
@@ -41,7 +43,8 @@ class Review:
 
     def _required(self, passage: Passage) -> list[Passage | None]:
         if passage not in self._requirements:
-            needed = () if passage.flaw else speakers.required(passage, self.passages)
+            doubted = self._doubted[passage.sentences.start]
+            needed = () if passage.flaw else speakers.required(passage, self.passages, doubted)
             self._requirements[passage] = list(dict.fromkeys(needed))
         return self._requirements[passage]
 

@@ -1,6 +1,6 @@
 """Rules against a join that would make the wrong person seem to speak or act.
 
-The judge's view of what leans on what is a cost. These are never overruled.
+Those on who speaks always hold. The rest go by single words, so they need the judge's doubt too.
 """
 
 import re
@@ -39,7 +39,7 @@ _NOT_NAMES = FUNCTION_WORDS | CALENDAR
 _BEFORE_THINGS = frozenset(["the", "a", "an", "in", "near"])
 
 
-def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
+def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Passage | None]:
     """The passages that must come with ``passage``. ``None`` is one that cannot be had."""
     words, narration = passage.unquoted, passage.narration
     if not words:
@@ -48,6 +48,9 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
     if narration[-1] == ":":  # it must lead into a quotation
         following = passages.after(passage)
         yield following if following and not (following.flaw or following.unquoted) else None
+    someone_speaks = not _SOMEONE.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration)
+    if not (doubted or someone_speaks or words[0] in _HE_OR_SHE or _pronoun_speaking(passage)):
+        return
     if _needs_person(passage, passages) or _is_described(passage):
         yield _antecedent(passage, passages)
     elif passage.words is not words and _lacks_person(passage.words, passage, passages):
@@ -58,7 +61,7 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
     if (
         (first in _GOES_ON and passage.text[0] != "“")
         or (first in _POINTERS and second not in _TIMES)
-        or (not _SOMEONE.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration))
+        or someone_speaks
         or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
     ):
         yield passages.before(passage)
@@ -88,7 +91,7 @@ def _antecedent(passage: Passage, passages: Passages) -> Passage | None:
     """The nearest passage with someone for a pronoun to be: for *she said*, a speaker."""
     speaker = _pronoun_speaking(passage)
     earlier: Passage | None = passage
-    for _ in range(_FARTHEST_ANTECEDENT):
+    for distance in range(_FARTHEST_ANTECEDENT):
         if (earlier := earlier and passages.before(earlier)) is None:
             break
         if earlier.flaw is Flaw.BOILERPLATE:
@@ -102,7 +105,7 @@ def _antecedent(passage: Passage, passages: Passages) -> Passage | None:
                 continue
             return earlier  # which is about the same person, and will bring them in
         if speaker == "they" or _has_person(earlier.unquoted, earlier, passages):
-            return earlier if not speaker or _speaks(earlier, passages) else None
+            return earlier if not (speaker and distance) or _speaks(earlier, passages) else None
     return None
 
 

@@ -30,10 +30,10 @@ class Terms:
         )
         self.sentence, self._id = owners(self.start), text.tokens[self.token] >> FLAG_BITS
         self._rarity = _rarity().take(self._id, mode="clip")
-        self._spread = np.bincount(self.word)[self.word]
+        self.spread = np.bincount(self.word)[self.word]  # the sentences that have the word
         self._sentences = np.diff(text.sentence_start)[self._cluster[self.sentence]]
         # A word that is in most sentences says little about which fact one of them states.
-        self.weight = self._rarity * (1 - np.maximum(self._spread - 2, 0) / self._sentences)
+        self.weight = self._rarity * (1 - np.maximum(self.spread - 2, 0) / self._sentences)
         self.weights = self.by_sentence(self.weight)
 
     def relevance(self, queries: Sentences) -> np.ndarray:
@@ -41,7 +41,7 @@ class Terms:
         cluster = owners(queries.token_start[queries.sentence_start])
         keys = self._cluster[self.sentence] << 32 | self._id
         asked = np.isin(keys, cluster << 32 | queries.tokens >> FLAG_BITS)
-        return self.by_sentence(asked * self._rarity * np.log1p(self._sentences / self._spread))
+        return self.by_sentence(asked * self._rarity * np.log1p(self._sentences / self.spread))
 
     def echo(self, prominence: np.ndarray) -> np.ndarray:
         """The share of each sentence's terms that other documents have in prominent sentences."""
@@ -50,7 +50,7 @@ class Terms:
             np.bincount(self.word, each)[self.word]
             - np.bincount(self.introducer, each)[self.introducer]
         )
-        return self.by_sentence(self.weight * np.minimum(elsewhere, 1)) / (self.weights + 3)
+        return self.share(np.minimum(elsewhere, 1))
 
     @cached_property
     def kinship(self) -> np.ndarray:
@@ -65,6 +65,10 @@ class Terms:
         cluster = self._cluster[changes(self._document)]
         square = np.bincount(cluster, with_all)[cluster]
         return np.maximum(with_all - 1, 0) / np.sqrt(np.maximum(square - 2 * with_all + 1, 1))
+
+    def share(self, values: np.ndarray) -> np.ndarray:
+        """The weighted mean of ``values`` over each sentence's terms, drawn toward 0 if few."""
+        return self.by_sentence(self.weight * values) / (self.weights + 3)
 
     def by_sentence(self, values: np.ndarray) -> np.ndarray:
         """The sum, over each sentence's terms, of a value for each."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
 from agents.coverage.labels import BANDS
@@ -15,11 +14,12 @@ from agents.coverage.worth import Worth, worths
 from agents.pointer import network_of
 from pobrl.methods import Method
 from pobrl.picking import Limits, Why, blend_picks
-from pobrl.search.draft import Drafts, count_items
-from pobrl.search.moves import TYPICAL_WORDS, put, search
+from pobrl.search.draft import Drafts, matches
+from pobrl.search.moves import TYPICAL_WORDS, put, rebuild, search, standing
 from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import Episodes
 
+_REBUILDS = 32
 _LEAST_LAMBDA = 0.05
 _LONGEST = 400, 1.6  # with no limit, at most this many words or times the reference's length
 
@@ -42,17 +42,6 @@ class Appraisal(NamedTuple):
             pick: Why(unit * alone, unit * (alone - added), self.lam)
             for pick, alone, added in zip(picks, whole, new, strict=True)
         }
-
-
-@njit(cache=True)
-def matches(worth: Worth, sentences: np.ndarray, keep: bool) -> np.ndarray:
-    """What each of ``sentences`` would match: by itself, or with ``keep`` after those before."""
-    found, uses = np.zeros(len(sentences)), np.zeros(len(worth.matches), np.int32)
-    for i, s in enumerate(sentences):
-        found[i] = count_items(worth, uses, s, np.int64(1))
-        if not keep:
-            count_items(worth, uses, s, np.int64(-1))
-    return found
 
 
 def reader_of(agent: object) -> CoverageReader | None:
@@ -144,6 +133,7 @@ def repacked(
             for pick in picks:
                 put(draft, pick)
             search(draft, limits)
+            rebuild(draft, np.argsort(-standing(draft), kind="stable")[:_REBUILDS])
             kept = [pick for pick in picks if draft.sentences["chosen"][pick]]
             order = list(dict.fromkeys(kept + draft.picks())) or list(picks)
             better[indices[row]] = explain(method, appraisal, group.only(row), order)

@@ -24,11 +24,12 @@ OPENING = 1e4
 REACH = 32
 """The most sentences between one and another that it requires or leans on."""
 
-_PADDING = 3.0  # on a sentence's weight, so that a name in common does not make a short one a copy
+PADDING = 3.0
+"""On a sentence's weight, so that a name in common does not make a short one a copy."""
 SAME = 0.46
 """The ``likeness`` from which two sentences of different documents are never both chosen."""
-# The log odds that a sentence repeats another rise with the root of the share of its terms in both.
-_REPEAT_SLOPE, _REPEAT_AT_HOME = 14.9, -2.0
+# The log odds that a sentence repeats another rise with the root of the share of its news in both.
+REPEAT_SLOPE, REPEAT_AT_HOME = 11.0, -0.75
 
 
 def _record(**fields: object) -> np.dtype:
@@ -39,11 +40,13 @@ SENTENCE = _record(
     cost=np.float64,  # of having it at all
     leans=np.float64,  # of having it without `before`
     sets_up=np.float64,  # of having it without the next
-    entry=np.float64,  # of having any of the part that it is the first of
-    away=np.float64,  # of having it, unless its document opens the summary
-    repeats=np.float64,  # the log odds that it does, before its terms are compared
-    weight=np.float64,  # of its terms
-    shared=np.float64,  # scratch
+    entry=np.float64,  # of having it as the first from its part
+    repeats=np.float32,  # its share in the log odds that it repeats another
+    repeated=np.float32,  # and in those that another repeats it
+    weight=np.float32,  # this and the next are sums over its terms
+    news=np.float32,
+    shared=np.float64,  # this and the next are scratch
+    retold=np.float64,
     merit=np.float64,  # its gain for its length, when last tried
     term_start=np.int64,
     term_end=np.int64,
@@ -54,7 +57,8 @@ SENTENCE = _record(
     antecedent=np.int32,
     rank=np.int32,  # in print
     part=np.int32,  # the first sentence of its document, or of its stretch of it
-    members=np.int32,  # chosen, of the part that it is the first of
+    members=np.int32,  # of the part that it is the first of: the first chosen one
+    next=np.int32,  # the next chosen one of its part
     twin=np.int32,
     copies=np.int32,  # chosen, of the twins that it is the first of
     other=np.int32,  # scratch
@@ -64,6 +68,7 @@ SENTENCE = _record(
 )
 TERM = _record(  # one content word of one sentence
     weight=np.float32,
+    news=np.float32,  # its weight in telling whether its sentence is a repeat
     unexplained=np.float32,  # the cost if no earlier sentence of the summary has the word
     foreign=np.float32,  # and if none from its own document has
     word=np.int32,
@@ -110,7 +115,8 @@ class Drafts:
         self.sentences = sentences = np.zeros(len(corpus.twin), SENTENCE)
         sentences["words"], sentences["twin"] = corpus.source.words, corpus.twin
         sentences["tokens"] = np.diff(corpus.source.token_start)
-        sentences["before"] = sentences["neighbour"] = sentences["antecedent"] = NONE
+        for link in "before", "neighbour", "antecedent", "members":
+            sentences[link] = NONE
         self.totals = totals = np.zeros(len(corpus), TOTALS)
         totals["word_limit"], totals["sentence_limit"] = (limit or LARGEST for limit in limits)
         totals["strictness"] = 1
@@ -159,11 +165,9 @@ def flip(draft: Draft, s: int) -> None:
     leaving = 1 if own.chosen else 0
     own.chosen = not own.chosen
     matches = count_items(draft.worth, draft.uses, s, sign)
-    cost = own.cost + _flip_terms(draft, s)
+    cost = own.cost + _flip_terms(draft, s) + _flip_member(sentences, s)
     cost += BANNED * (sentences[own.twin].copies > leaving)
-    cost += sentences[own.part].entry * (sentences[own.part].members == leaving)
     sentences[own.twin].copies += sign
-    sentences[own.part].members += sign
     if own.before == NONE or not sentences[own.before].chosen:
         cost += own.leans
     for later in range(s + 1, len(sentences)):
@@ -193,6 +197,34 @@ def count_items(worth: Worth, uses: np.ndarray, s: int, sign: int) -> float:
     return matches
 
 
+@njit(cache=True)
+def matches(worth: Worth, sentences: np.ndarray, keep: bool) -> np.ndarray:
+    """What each of ``sentences`` would match: by itself, or with ``keep`` after those before."""
+    found, uses = np.zeros(len(sentences)), np.zeros(len(worth.matches), np.int32)
+    for i, s in enumerate(sentences):
+        found[i] = count_items(worth, uses, s, np.int64(1))
+        if not keep:
+            count_items(worth, uses, s, np.int64(-1))
+    return found
+
+
+@inner
+def _flip_member(sentences: np.ndarray, s: int) -> float:
+    """What ``s`` costs if it is the first from its part, less what the next would have."""
+    own, head = sentences[s], sentences[sentences[s].part]
+    previous, following = NONE, head.members
+    while following != NONE and following < s:
+        previous, following = following, sentences[following].next
+    if own.chosen:
+        own.next = following
+    link = s if own.chosen else own.next
+    if previous != NONE:
+        sentences[previous].next = link
+        return 0.0
+    head.members = link
+    return own.entry - (0.0 if own.next == NONE else sentences[own.next].entry)
+
+
 @inner
 def _flip_terms(draft: Draft, s: int) -> float:
     """What ``s`` costs by its words: for those it leaves unexplained, and for what it repeats."""
@@ -201,6 +233,7 @@ def _flip_terms(draft: Draft, s: int) -> float:
     for i in range(own.term_start, own.term_end):
         term = terms[i]
         first = first_at_home = previous = NONE
+        rank = rank_at_home = LARGEST
         j = draft.holders[term.word]
         while j != NONE:
             if j != i:
@@ -208,10 +241,11 @@ def _flip_terms(draft: Draft, s: int) -> float:
                 if other.shared == 0:
                     other.other, alike = alike, terms[j].sentence
                 other.shared += term.weight
-                if first == NONE or other.rank < sentences[terms[first].sentence].rank:
-                    first = j
-                if other.document == own.document and (first_at_home == NONE or j < first_at_home):
-                    first_at_home = j
+                other.retold += term.news if own.rank > other.rank else terms[j].news
+                if other.rank < rank:
+                    first, rank = j, other.rank
+                if other.document == own.document and other.rank < rank_at_home:
+                    first_at_home, rank_at_home = j, other.rank
             elif previous == NONE:
                 draft.holders[term.word] = term.next
             else:
@@ -221,26 +255,27 @@ def _flip_terms(draft: Draft, s: int) -> float:
             term.next, draft.holders[term.word] = draft.holders[term.word], i
         if first == NONE:
             cost += term.unexplained
-        elif own.rank < sentences[terms[first].sentence].rank:
+        elif own.rank < rank:
             cost += term.unexplained - terms[first].unexplained
         if first_at_home == NONE:
             cost += term.foreign
-        elif i < first_at_home:
+        elif own.rank < rank_at_home:
             cost += term.foreign - terms[first_at_home].foreign
     while alike != NONE:
         other = sentences[alike]
-        at_home, later = own.document == other.document, own if own.rank > other.rank else other
+        at_home = own.document == other.document
         if not at_home and likeness(own, other, other.shared) >= SAME:
             cost += BANNED
-        elif not at_home or abs(alike - s) > 1:
-            odds = later.repeats + _REPEAT_SLOPE * sqrt(other.shared / (later.weight + _PADDING))
-            odds += _REPEAT_AT_HOME * at_home
+        else:
+            later, earlier = (own, other) if own.rank > other.rank else (other, own)
+            odds = later.repeats + earlier.repeated + REPEAT_AT_HOME * at_home
+            odds += REPEAT_SLOPE * sqrt(other.retold / (later.news + PADDING))
             cost += log1p(exp(odds)) if odds > -5 else 0
-        other.shared, alike = 0, other.other
+        other.shared, other.retold, alike = 0, 0, other.other
     return cost
 
 
 @inner
 def likeness(one: np.record, other: np.record, shared: float) -> float:
     """The weight of the terms that two sentences share, over that of the lighter one."""
-    return shared / (min(one.weight, other.weight) + _PADDING)
+    return shared / (min(one.weight, other.weight) + PADDING)

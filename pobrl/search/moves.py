@@ -9,6 +9,7 @@ import numpy as np
 
 from pobrl.picking import Limits
 from pobrl.search.draft import (
+    BANNED,
     OPENING,
     REACH,
     Draft,
@@ -17,20 +18,28 @@ from pobrl.search.draft import (
     flip,
     inner,
     kernel,
+    matches,
     rouge,
     value,
 )
-from summ_env.mdp import NONE
+from summ_env.mdp import LARGEST, NONE
 
 _LARGEST_GROUP = 16  # sentences that one move may bring in
 _HELPERS = 4  # of those, how many it may try because they would explain another
 _WORTH_HELP = 0.15  # the least cost for which one is tried
 _NEARLY = 0.9  # of the best merit: good enough to take without looking further
 _MOST_TRIALS = 50_000  # picks × sentences; exchanges are quadratic, and gain little past this
+_FORCE = 100.0  # a reward, in flaws
 _LEAST_GAIN = 1e-4
 # The reward for each word is raised until the summary has this share of its limit.
 _REWARDS = {0.1: 0.9, 0.25: 0.9, 0.6: 0.9, 1.5: 0.75, 4.0: 0.0}
 TYPICAL_WORDS = 25  # in a sentence
+
+
+def standing(draft: Draft) -> np.ndarray:
+    """What each sentence would match by itself, with some allowance for its length."""
+    alone = matches(draft.worth, np.arange(len(draft.sentences)), False)
+    return alone * (TYPICAL_WORDS / (draft.sentences["words"] + 5)) ** 0.5
 
 
 def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> None:
@@ -39,12 +48,10 @@ def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> N
     for reward, enough in _REWARDS.items() if any(limits) else [(0.0, 0.0)]:
         totals["per_word"] = reward if limits.words else 0
         totals["per_sentence"] = 0 if limits.words else TYPICAL_WORDS * reward
-        fill(draft)
-        while review():
-            fill(draft)
-        improve(draft)
-        while review():
-            fill(draft)
+        for move in fill, improve:
+            move(draft)
+            while review():
+                fill(draft)
         if (
             totals["words"] >= (enough if limits.words else 1) * totals["word_limit"]
             or totals["sentences"] == limits.sentences
@@ -108,6 +115,46 @@ def improve(draft: Draft) -> None:
             totals.logged = 0
 
 
+@kernel()
+def rebuild(draft: Draft, candidates: np.ndarray) -> None:
+    """Try the summary with each of ``candidates`` forced in, and the rest mended around it."""
+    sentences, totals = draft.sentences, draft.totals[0]
+    for s in candidates:
+        own = sentences[s]
+        if own.chosen or own.cost >= BANNED or totals.sentences * len(sentences) > _MOST_TRIALS:
+            continue
+        before, limits = value(draft), (totals.word_limit, totals.sentence_limit)
+        own.cost -= _FORCE
+        totals.word_limit = totals.sentence_limit = LARGEST
+        brought = _bring(draft, s)
+        totals.word_limit, totals.sentence_limit = limits
+        if brought:
+            _prune(draft)
+            while not fits(draft):
+                drop(draft, _least_missed(draft))
+            _fill(draft, np.int64(NONE))
+        own.cost += _FORCE
+        totals.cost += _FORCE * own.chosen
+        if value(draft) < before + _LEAST_GAIN:
+            _undo(draft, np.int64(0))
+        totals.logged = 0
+
+
+@inner
+def _least_missed(draft: Draft) -> int:
+    """The chosen sentence that gains least for its length."""
+    totals, worst, least = draft.totals[0], NONE, np.inf
+    for s in range(len(draft.sentences)):
+        if draft.sentences[s].chosen:
+            mark, before, words = totals.logged, value(draft), totals.words
+            drop(draft, s)
+            merit = (before - value(draft)) / (words - totals.words + 8) ** 0.7
+            _undo(draft, mark)
+            if merit < least:
+                worst, least = s, merit
+    return worst
+
+
 @inner
 def _add(draft: Draft, s: int) -> bool:
     """Add ``s`` and all that it requires. False if that is too much, and left half done."""
@@ -145,9 +192,9 @@ def drop(draft: Draft, s: int) -> None:
 def _plain_gain(draft: Draft, s: int) -> float:
     """What ``s`` would gain, but for its dealings with other sentences. This is quick."""
     own, totals = draft.sentences[s], draft.totals[0]
-    matches = count_items(draft.worth, draft.uses, s, np.int64(1))
+    added = count_items(draft.worth, draft.uses, s, np.int64(1))
     count_items(draft.worth, draft.uses, s, np.int64(-1))
-    after = rouge(totals, totals.matches + matches, totals.tokens + own.tokens)
+    after = rouge(totals, totals.matches + added, totals.tokens + own.tokens)
     gain = after - rouge(totals, totals.matches, totals.tokens)
     return gain + totals.per_word * own.words + totals.per_sentence - totals.strictness * own.cost
 

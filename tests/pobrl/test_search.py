@@ -10,8 +10,8 @@ from pobrl.editing.style import styles_of
 from pobrl.editing.terms import Terms
 from pobrl.methods import load_method
 from pobrl.picking import Limits, blend_picks
-from pobrl.search.appraisal import appraise, matches
-from pobrl.search.draft import Drafts
+from pobrl.search.appraisal import appraise
+from pobrl.search.draft import Drafts, matches
 from pobrl.search.moves import put
 
 FREE = Limits(None, None)
@@ -38,8 +38,9 @@ def test_a_drafts_value_depends_on_its_sentences_and_not_on_how_they_came(
     def totals(sentences):
         terms, (style,) = Terms(text), styles_of(text)
         drafts = Drafts(cluster, FREE, len(terms.word))
-        set_costs(drafts, text, terms, judge(text), np.full(len(text.words), style.personal))
-        open_with(draft := drafts.start(0, appraisal.worth), opening, True)
+        personal = np.full(len(text.words), style.personal)
+        costs = set_costs(drafts, text, terms, judge(text, terms), personal)
+        open_with(draft := drafts.start(0, appraisal.worth), costs, opening, True)
         for sentence in sentences:
             put(draft, sentence)
         return [draft.totals[name][0] for name in ("matches", "cost", "words")]
