@@ -19,7 +19,6 @@ import torch
 import torch.nn.functional as F
 
 import pobrl
-from agents.coverage.briefer import Briefer
 from agents.coverage.labels import label
 from agents.coverage.ngrams import Counted
 from agents.coverage.reader import CoverageReader
@@ -35,7 +34,7 @@ from summ_env.vocabulary import VOCABULARY_SIZE
 
 BRIEFS = Path(__file__).parent / "results" / "briefs.tsv"
 WIDTH, EPOCHS, BATCH, RATE, DECAY = 48, 4, 4, 0.01, 0.1
-KEPT = 0.2  # of the view that it starts from, since people write in other styles than the briefs'
+KEPT = 0.8  # of the view that it starts from; with less, it loses on references that people wrote
 
 
 @cache
@@ -67,9 +66,8 @@ def folders(use: str, only: str | None = None) -> EncodedCorpus:
 
 def train(reader: CoverageReader, corpus: EncodedCorpus) -> None:
     torch.manual_seed(0)
-    reader.requires_grad_(False)
-    reader.briefer = briefer = Briefer(reader.close.embedding.embedding_dim, WIDTH)
-    inputs, lessons = [], []
+    reader.requires_grad_(False).renew_briefer(WIDTH)
+    briefer, inputs, lessons = reader.briefer, [], []
     hook = briefer.register_forward_pre_hook(lambda _, given: inputs.append(given))
     for cluster in map(corpus.only, range(len(corpus))):
         if is_long(counted := Counted(cluster.source)).all():
@@ -122,13 +120,14 @@ if __name__ == "__main__":
     args = parser.parse_args()
     agent, warm = (pobrl.load_model(args.model, stage) for stage in (None, "warm-start"))
     reader, sets = agent.importance.encoder, validation()
-    reader.briefer = None
+    reader.renew_briefer(0)
     print("Without a briefer")
     report(agent, sets)
     train(reader, folders("train"))
     print("With one")
     report(agent, sets)
     if args.save:
-        warm.importance.encoder.briefer = reader.briefer
+        for network in agent.importance, agent.redundancy, warm.importance, warm.redundancy:
+            network.encoder, network.settings = reader, network.settings | reader.settings
         record = json.loads((args.model / MANIFEST).read_text())["training"]
         pobrl.save_model(agent, args.model, warm_start=warm, training=record, overwrite=True)

@@ -1,4 +1,4 @@
-"""Train the editor's judge on ``judge_lessons``, and score it on multi-news-whole validation.
+"""Train the editor's judge on ``judge_lessons``; calibrate and score it on whole validation.
 
     python -m benchmarks.judge [--save]
 
@@ -27,8 +27,8 @@ from summ_env.vocabulary import VOCABULARY_SIZE
 
 HELD_OUT, LOWER_CASED, SINGLE = ("multi-news-whole", "validation"), "multi-news", "cnn-dailymail"
 COMMON = 3000  # words with a vector of their own
-EPOCHS, BATCH, RATE, DECAY, DROPOUT = 4, 32, 0.012, 0.1, 0.1
-ROLE_BATCH, ROLE_WEIGHT, RECASED = 20, 0.3, 0.8
+EPOCHS, BATCH, RATE, DECAY, DROPOUT = 6, 32, 0.012, 0.1, 0.15
+ROLE_BATCH, ROLE_WEIGHT, RECASED = 32, 0.5, 0.8
 
 
 class Words(nn.Module):
@@ -88,7 +88,8 @@ def role_loss(network: Judge, batch: list[Lesson]) -> Tensor:
     of_words = F.binary_cross_entropy(
         view.unexplained[marked], unexplained[marked].float(), reduction="sum"
     )
-    return of_words + F.nll_loss((view.roles + 1e-9).log(), roles, ignore_index=-1, reduction="sum")
+    chances = torch.cat([view.roles, view.roles[:, Role.OPENS + 1 :].sum(1, keepdim=True)], 1)
+    return of_words + F.nll_loss((chances + 1e-9).log(), roles, ignore_index=-1, reduction="sum")
 
 
 def expected(network: Judge, cues: Cues, flaws: Flaws) -> tuple[Tensor, Tensor, Tensor]:
@@ -150,20 +151,39 @@ def train(roles: list[Lesson], flaws: list[Lesson]) -> Judge:
     return network
 
 
-def report(network: Judge, roles: list[Lesson], flaws: list[Lesson]) -> None:
+def by_kind(network: Judge, summaries: list[Lesson]) -> tuple[Tensor, Tensor]:
+    """``(sentences, len(Kind))``: the flaws expected, and those found."""
+    cues, labels = joined(summaries)
+    sentences, tokens, pairs = expected(network, cues, labels)
+    owner, picked = torch.from_numpy(owners(offsets(cues.lengths))), labels.when[:, When.ALWAYS] > 0
+    sentences[:, Kind.REFERENCE] += add_up(tokens, owner, len(sentences))
+    sentences[:, Kind.REPEAT] += add_up(pairs, labels.pairs[:, 0], len(sentences))
+    labels.found[owner[labels.word_found], Kind.REFERENCE] = True
+    return sentences[picked], labels.found[picked]
+
+
+def calibrate(network: Judge, summaries: list[Lesson]) -> None:
+    """Fit five numbers to unseen whole articles, of which the judge expects too few flaws."""
+    numbers = [each.requires_grad_() for each in (network.sharpness, network.rarity)]
+    optimizer = torch.optim.LBFGS(numbers, max_iter=15, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimizer.zero_grad()
+        flaws, found = by_kind(network, summaries)
+        (total := surprise(flaws.sum(1), found.any(1)) / len(found)).backward()
+        return total
+
+    optimizer.step(loss)
+    network.requires_grad_(False)
+
+
+def report(network: Judge, roles: list[Lesson], summaries: list[Lesson]) -> None:
     cues, labels = joined(roles)
     chances, known = network(cues).roles, labels.roles >= 0
     rows = {f"role {r.name}": (chances[known, r], labels.roles[known] == r) for r in Role}
-    cues, labels = joined(flaws)
-    sentences, tokens, pairs = expected(network, cues, labels)
-    owner, found = torch.from_numpy(owners(offsets(cues.lengths))), labels.found
-    sentences[:, Kind.REFERENCE].index_add_(0, owner, tokens)
-    sentences[:, Kind.REPEAT].index_add_(0, labels.pairs[:, 0], pairs)
-    found[owner[labels.word_found], Kind.REFERENCE] = True
-    picked = labels.when[:, When.ALWAYS] > 0
-    sentences, found = sentences[picked], found[picked]
-    rows |= {f"flaw {kind.name}": (sentences[:, kind], found[:, kind]) for kind in Kind}
-    rows["any flaw"] = sentences.sum(1), found.any(1)
+    flaws, found = by_kind(network, summaries)
+    rows |= {f"flaw {kind.name}": (flaws[:, kind], found[:, kind]) for kind in Kind}
+    rows["any flaw"] = flaws.sum(1), found.any(1)
     for name, (chance, truth) in rows.items():
         area = mannwhitneyu(chance[truth], chance[~truth]).statistic / truth.sum() / (~truth).sum()
         print(f"{name}: {truth.sum()} of {len(truth)}, area under the ROC curve {area:.3f}")
@@ -176,6 +196,8 @@ if __name__ == "__main__":
     save = parser.parse_args().save
     data = [list(lessons(kind)) for kind in ("sentence_roles", "summary_flaws")]
     judge = train(*([x for x in each if x.source != HELD_OUT] for each in data))
-    report(judge, *([x for x in each if x.source == HELD_OUT] for each in data))
+    roles, summaries = ([x for x in each if x.source == HELD_OUT] for each in data)
+    calibrate(judge, summaries)
+    report(judge, roles, summaries)
     if save:
         safetensors.torch.save_file(judge.half().state_dict(), WEIGHTS)

@@ -28,7 +28,8 @@ from summ_env import Cluster, encode, read_corpus
 from summ_env.encoding import members, owners
 
 RESULTS = Path(__file__).parent / "results"
-ROLES, KINDS = "oapnvx", "BQLROUM"  # in the order of Role and of Kind
+ROLES = "oapnvxr"  # in the order of Role, and then any role but OPENS
+KINDS = "BQLROUM"  # in the order of Kind
 UNLABELLED = -1
 
 
@@ -40,7 +41,7 @@ class Roles(NamedTuple):
 
 
 class Flaws(NamedTuple):
-    """Of a summary. The arrays also cover its sentences' neighbours, which have no circumstances."""
+    """Of a summary. The arrays also cover its sentences' neighbours, with no circumstances."""
 
     when: np.ndarray  # (sentences, len(When))
     found: np.ndarray  # (sentences, len(Kind)); an L that has its word is not here

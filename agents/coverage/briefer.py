@@ -15,7 +15,6 @@ class Briefer(nn.Module):
 
     def __init__(self, embedding: int, width: int) -> None:
         super().__init__()
-        self.width = width
         self.counts = nn.ModuleList(nn.Linear(SKIM_FEATURES + OPINION, width) for _ in range(2))
         self.word = nn.Linear(embedding, width, bias=False)
         self.common = nn.Parameter(torch.zeros(_COMMON + 1, width))

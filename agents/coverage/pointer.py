@@ -50,11 +50,8 @@ class CoveragePointer(Pointer):
             raise ValueError(f"role must be one of {', '.join(ROLES)}, not {role!r}")
         self.role = role
         self.encoder = CoverageReader(**sizes) if reader is None else reader
+        self.settings: dict[str, Any] = {"role": role, **self.encoder.settings}
         self.correction, self.critic = _head(), _head()
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {"role": self.role, **self.encoder.settings}
 
     def forward(self, state: State) -> Opinion:
         if self.encoder not in state.shared:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 from agents.coverage.briefer import Briefer
 from agents.coverage.close_reader import CloseReader
@@ -53,14 +53,22 @@ class CoverageReader(Encoder):
         briefer: int = 0,
     ) -> None:
         super().__init__()
-        self._sizes = {"embedding": embedding, "width": width, "layers": layers, "phrases": phrases}
-        self.close = CloseReader(**self._sizes)
+        self.settings = {
+            "embedding": embedding,
+            "width": width,
+            "layers": layers,
+            "phrases": phrases,
+        }
+        self.close = CloseReader(**self.settings)
         self.skimmer = Skimmer()
-        self.briefer = Briefer(embedding, briefer) if briefer else None
+        self.renew_briefer(briefer)
 
-    @property
-    def settings(self) -> dict[str, int]:
-        return self._sizes | ({"briefer": self.briefer.width} if self.briefer else {})
+    def renew_briefer(self, width: int) -> None:
+        """Replace any briefer by an untrained one of this width, or with 0 by none."""
+        self.briefer = Briefer(self.settings["embedding"], width) if width else nn.Identity()
+        self.settings.pop("briefer", None)
+        self.settings |= {"briefer": width} if width else {}
+        self.forget()
 
     def forward(self, text: Sentences) -> list[Any]:
         clusters = np.arange(len(text.sentence_start) - 1)
@@ -140,6 +148,6 @@ class CoverageReader(Encoder):
         skimmed = torch.as_tensor(long[counted.cluster[first], None], device=logits.device)
         skim = Skim(counted, reads, logits.device)
         revised = self.skimmer(skim, logits)
-        if self.briefer:
+        if "briefer" in self.settings:
             revised = self.briefer(skim, revised, self.close.embedding.weight)
         return revised.where(skimmed, logits), log_length

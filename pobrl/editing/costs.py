@@ -16,7 +16,7 @@ _MISLEADING = 3  # other flaws
 _USUAL = 0.08  # the cost that a third of a news article's sentences are under
 # What the judge is this sure of is a rule, and not a cost.
 _SURELY_LEANS, _SURELY_SURNAME = 0.9, 0.7
-_SURELY_JUNK, _JUNK_COST = 0.85, 0.5
+_SURELY_JUNK, _JUNK_COST = 0.85, 1.5
 _SURNAME = 10.0
 _ALL_STRANGE = 0.5
 _SHORTEST = 5  # words in a sentence that says something

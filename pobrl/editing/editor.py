@@ -24,9 +24,9 @@ from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import LARGEST, NONE
 
 # These are in matches.
-_STRICTNESS = 4.0  # for a flaw
-_STRICTNESS_UNDER_LIMIT = 16.0  # where there is more choice than room
-_QUERY_REWARD = 60.0  # for the best answer
+_STRICTNESS = 3.5  # for a flaw
+_STRICTNESS_UNDER_LIMIT = {100: 32.0, 200: 16.0}  # by words: the less room, the more choice
+_QUERY_REWARD = 60.0  # for the best answer, up to a strictness of 16
 _OPENING_WITH_QUERY = 25.0  # so that the answer comes first
 
 _LEANS_LITTLE = 0.1
@@ -39,11 +39,13 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
     judgement, drafts = judge(text, terms), Drafts(corpus, limits, len(terms.word))
     personal = np.repeat([style.personal for style in styles], np.diff(text.sentence_start))
     costs = set_costs(drafts, text, terms, judgement, personal)
-    strictness = _STRICTNESS_UNDER_LIMIT if any(limits) else _STRICTNESS
-    drafts.totals["strictness"] = strictness
+    strictness = _STRICTNESS
+    if room := limits.in_words():
+        strictness = np.interp(room, *zip(*_STRICTNESS_UNDER_LIMIT.items(), strict=True))
+    drafts.totals["strictness"], match = strictness, 1 / min(strictness, 16)
     # Notes and reviews report no event, so they open on what most of them speak of.
     opens = np.where(personal, 0.5, judgement.roles[:, Role.OPENS].numpy())
-    merits = opening_merits(drafts, terms, costs, opens, text.depths())
+    merits = opening_merits(drafts, text, terms, costs, opens)
     relevance = terms.relevance(corpus.references) if len(corpus.references.tokens) else None
 
     views = zip(appraise(method, corpus, limits), find_strays(text, terms, styles), strict=True)
@@ -57,8 +59,8 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
         opening, reward = best_opening(draft, review, merits[rows] + worth), OPENING
         if relevance is not None:
             if best := relevance[rows].max(where=sentences["cost"] < BANNED, initial=0):
-                sentences["cost"] -= _QUERY_REWARD / strictness * relevance[rows] / best
-                reward = _OPENING_WITH_QUERY / strictness
+                sentences["cost"] -= _QUERY_REWARD * match * relevance[rows] / best
+                reward = _OPENING_WITH_QUERY * match
             else:
                 notices.append("no sentence has a word of the query, so it had no effect")
         if opening is not None:

@@ -93,6 +93,9 @@ class Judge(nn.Module):
         self.neighbours = nn.Linear(4 * WIDTH, 2 * WIDTH, bias=False)
         self.further = nn.Linear(2 * WIDTH, 2 * WIDTH)
         self.of_sentence = nn.Linear(2 * WIDTH, len(Role) + len(Kind) * len(When) + 2)
+        # For the flaws of sentences, words and pairs. These are fitted last, on other text.
+        self.sharpness = nn.Parameter(torch.ones(2), requires_grad=False)
+        self.rarity = nn.Parameter(torch.tensor([5.5, 6, 4]), requires_grad=False)
 
     def forward(self, cues: Cues) -> Judgement:
         starts = offsets(cues.lengths)
@@ -105,13 +108,13 @@ class Judge(nn.Module):
         beside = torch.cat([seen.roll(1, 0) * goes_on, (seen * goes_on).roll(-1, 0)], 1)
         own = (own + self.neighbours(self._drop(beside))).relu()
         sentences = self.of_sentence(self._drop(own + self.further(self._drop(own)).relu()))
-        # The constants make flaws rare before any training.
+        flaws = F.softplus(self.sharpness[0] * (sentences[:, len(Role) : -2] - self.rarity[0]))
         return Judgement(
             sentences[:, : len(Role)].softmax(1),
-            F.softplus(sentences[:, len(Role) : -2] - 5.5).view(-1, len(Kind), len(When)),
-            sentences[:, -2:] - 4,
+            flaws.view(-1, len(Kind), len(When)),
+            sentences[:, -2:] - self.rarity[2],
             (tokens[:, 0] - 3).sigmoid(),
-            F.softplus(tokens[:, 2:] - 6),
+            F.softplus(self.sharpness[1] * (tokens[:, 2:] - self.rarity[1])),
             2 * tokens[:, 1].sigmoid(),
         )
 

@@ -6,6 +6,7 @@ from pobrl.editing.judge import When
 from pobrl.editing.review import Review
 from pobrl.editing.terms import Terms
 from pobrl.search.draft import BANNED, Draft, Drafts
+from summ_env.encoding import Sentences, owners
 from summ_env.mdp import NONE
 
 LIKELY = 0.1
@@ -14,14 +15,16 @@ _TRIED = 50
 
 
 def opening_merits(
-    drafts: Drafts, terms: Terms, costs: np.ndarray, chance: np.ndarray, depth: np.ndarray
+    drafts: Drafts, text: Sentences, terms: Terms, costs: np.ndarray, chance: np.ndarray
 ) -> np.ndarray:
     """How well each sentence would open a summary, in matches, apart from what it is worth."""
     sentences, entries = drafts.sentences, drafts.terms
     unexplained = terms.by_sentence(entries["unexplained"] + entries["foreign"])
     cost = sentences["cost"] + sentences["leans"] + sentences["entry"] + costs[:, When.OPENS]
     cost += unexplained
-    return 25 * np.log(chance + 0.02) + 40 * terms.echo(chance) - 40 * cost - 10 * np.log1p(depth)
+    odds = 10 * np.log(chance + 0.02) - 12 * np.log(cost + 0.04)
+    central = 25 * terms.echo(chance) + 45 * terms.kinship[owners(text.document_start())]
+    return odds + central - 4 * np.log1p(text.depths())
 
 
 def best_opening(draft: Draft, review: Review, merit: np.ndarray) -> int | None:

@@ -49,9 +49,11 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
         following = passages.after(passage)
         yield following if following and not (following.flaw or following.unquoted) else None
     someone_speaks = not _SOMEONE.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration)
-    if not (doubted or someone_speaks or words[0] in _HE_OR_SHE or _pronoun_speaking(passage)):
+    described = _is_described(passage)
+    unnamed = someone_speaks or described or words[0] in _HE_OR_SHE or _pronoun_speaking(passage)
+    if not (unnamed or doubted):
         return
-    if _needs_person(passage, passages) or _is_described(passage):
+    if described or _needs_person(passage, passages):
         yield _antecedent(passage, passages)
     elif passage.words is not words and _lacks_person(passage.words, passage, passages):
         yield from filter(None, [_antecedent(passage, passages)])  # for someone who is spoken of

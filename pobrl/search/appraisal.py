@@ -15,11 +15,10 @@ from agents.pointer import network_of
 from pobrl.methods import Method
 from pobrl.picking import Limits, Why, blend_picks
 from pobrl.search.draft import Drafts, matches
-from pobrl.search.moves import TYPICAL_WORDS, put, rebuild, search, standing
+from pobrl.search.moves import TYPICAL_WORDS, put, search
 from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import Episodes
 
-_REBUILDS = 32
 _LEAST_LAMBDA = 0.05
 _LONGEST = 400, 1.6  # with no limit, at most this many words or times the reference's length
 
@@ -133,7 +132,6 @@ def repacked(
             for pick in picks:
                 put(draft, pick)
             search(draft, limits)
-            rebuild(draft, np.argsort(-standing(draft), kind="stable")[:_REBUILDS])
             kept = [pick for pick in picks if draft.sentences["chosen"][pick]]
             order = list(dict.fromkeys(kept + draft.picks())) or list(picks)
             better[indices[row]] = explain(method, appraisal, group.only(row), order)

@@ -1,4 +1,4 @@
-"""Greedy filling of a draft, and then one round of exchanges.
+"""Greedy filling of a draft, one round of exchanges, and one of rebuilding.
 
 Numba's cache of these kernels holds those of ``draft`` too, so touch this file when that changes.
 """
@@ -29,10 +29,11 @@ _HELPERS = 4  # of those, how many it may try because they would explain another
 _WORTH_HELP = 0.15  # the least cost for which one is tried
 _NEARLY = 0.9  # of the best merit: good enough to take without looking further
 _MOST_TRIALS = 50_000  # picks × sentences; exchanges are quadratic, and gain little past this
+_FORCED = 32  # sentences that ``rebuild`` tries
 _FORCE = 100.0  # a reward, in flaws
 _LEAST_GAIN = 1e-4
 # The reward for each word is raised until the summary has this share of its limit.
-_REWARDS = {0.1: 0.9, 0.25: 0.9, 0.6: 0.9, 1.5: 0.75, 4.0: 0.0}
+_REWARDS = {0.1: 0.9, 0.25: 0.9, 0.6: 0.9, 1.5: 0.75, 4.0: 0.75, 10.0: 0.0}
 TYPICAL_WORDS = 25  # in a sentence
 
 
@@ -44,19 +45,27 @@ def standing(draft: Draft) -> np.ndarray:
 
 def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> None:
     """Fill and improve ``draft``. ``review`` may drop sentences, and must then say so."""
-    totals = draft.totals[0]
+
+    def mend() -> None:
+        while review():
+            fill(draft)
+
+    totals, sentences = draft.totals[0], draft.sentences
     for reward, enough in _REWARDS.items() if any(limits) else [(0.0, 0.0)]:
         totals["per_word"] = reward if limits.words else 0
         totals["per_sentence"] = 0 if limits.words else TYPICAL_WORDS * reward
         for move in fill, improve:
             move(draft)
-            while review():
-                fill(draft)
+            mend()
         if (
             totals["words"] >= (enough if limits.words else 1) * totals["word_limit"]
             or totals["sentences"] == limits.sentences
         ):
-            return
+            break
+    if any(limits) or len(sentences) > _FORCED:  # else most are in already
+        promise = standing(draft) - totals["strictness"] * sentences["cost"]
+        rebuild(draft, np.argsort(-promise, kind="stable")[:_FORCED])
+        mend()
 
 
 @kernel()

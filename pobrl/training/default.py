@@ -84,5 +84,5 @@ def _first_reader(run: Run) -> CoverageReader:
     reader = load_model(run.init).importance.encoder
     if not isinstance(reader, CoverageReader):
         raise InputError(f"{run.init} was not trained by the default preset")
-    reader.briefer = None  # it was fitted to the reader as it stands, and to other summaries
+    reader.renew_briefer(0)  # it was fitted to the reader as it stands, and to other summaries
     return reader

@@ -277,7 +277,10 @@ def test_any_agent_with_predict_can_be_edited_and_steered():
             mask = observation["action_mask"]
             return np.array([np.flatnonzero(row[:-1]).max(initial=0) for row in mask]), None
 
-    document = "\n\n".join([LEAD, MORE, FERRY, "Click here for more stories about the coast."])
+    long = "Divers searched the harbour until dark and found no sign that anyone had been aboard."
+    document = "\n\n".join(
+        [LEAD, long, MORE, FERRY, "Click here for more stories about the coast."]
+    )
     assert lines(document, model=Last(), words=28) == [LEAD, FERRY]
     assert lines(document, model=Last(), words=28, query="repairs") == [LEAD, MORE]
 
