@@ -25,7 +25,7 @@ from summ_env.mdp import LARGEST, NONE
 
 # These are in matches.
 _STRICTNESS = 3.5  # for a flaw
-_STRICTNESS_UNDER_LIMIT = {100: 32.0, 200: 16.0}  # by words: the less room, the more choice
+_UNDER_LIMIT = {100: 32.0, 200: 16.0}  # by words: the less room, the more choice
 _QUERY_REWARD = 60.0  # for the best answer, up to a strictness of 16
 _OPENING_WITH_QUERY = 25.0  # so that the answer comes first
 
@@ -41,7 +41,7 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
     costs = set_costs(drafts, text, terms, judgement, personal)
     strictness = _STRICTNESS
     if room := limits.in_words():
-        strictness = np.interp(room, *zip(*_STRICTNESS_UNDER_LIMIT.items(), strict=True))
+        strictness = float(np.interp(room, [*_UNDER_LIMIT], [*_UNDER_LIMIT.values()]))
     drafts.totals["strictness"], match = strictness, 1 / min(strictness, 16)
     # Notes and reviews report no event, so they open on what most of them speak of.
     opens = np.where(personal, 0.5, judgement.roles[:, Role.OPENS].numpy())

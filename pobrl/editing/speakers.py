@@ -1,6 +1,6 @@
 """Rules against a join that would make the wrong person seem to speak or act.
 
-Those on who speaks always hold. The rest go by single words, so they need the judge's doubt too.
+Those that go by a word with harmless uses, such as *it* or *but*, need the judge's doubt too.
 """
 
 import re
@@ -25,9 +25,11 @@ _SAYS = "|".join(sorted(SPEECH_VERBS))
 _PRONOUN_SPEAKS = re.compile(rf"[,…] (?:s?he|they) (?:{_SAYS})\b")
 _SOMEONE = BODIES | {"man", "woman", "old", "pair", "statement"}  # whichever came last
 _SOMEONE_SPEAKS = re.compile(
-    rf"\b(?:[Tt]he (?:\S+-)?(?:{'|'.join(sorted(_SOMEONE))}) (?:\w+ )?(?:{_SAYS})\b"
-    rf"|(?:said|according to) the (?:{'|'.join(sorted(_SOMEONE))})[,.])"
+    rf"\b[Tt]he (?:\S+-)?(?:{'|'.join(sorted(_SOMEONE))}) (?:\w+ )?(?:{_SAYS})\b"
+    rf"|(?:said|according to) the (?:{'|'.join(sorted(_SOMEONE))})[,.]"
+    rf"|… (?:it (?:{_SAYS})|(?:{_SAYS}) th(?:at|is) \w+)[,.]|(?:{_SAYS}) afterwards?[,.]"
 )
+_SOMEONE_OR_SOMETHING = _SOMEONE | {"it", "that", "this", "afterward", "afterwards"}
 _GOES_ON = frozenset(["but", "and", "yet", "instead", "then", "however", "it", "that", "they"])
 _TIMES = PERIODS | CALENDAR | {"who"}
 _POINTERS = frozenset(["this", "that", "these", "those"])
@@ -48,22 +50,20 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
     if narration[-1] == ":":  # it must lead into a quotation
         following = passages.after(passage)
         yield following if following and not (following.flaw or following.unquoted) else None
-    someone_speaks = not _SOMEONE.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration)
-    described = _is_described(passage)
-    unnamed = someone_speaks or described or words[0] in _HE_OR_SHE or _pronoun_speaking(passage)
-    if not (unnamed or doubted):
-        return
-    if described or _needs_person(passage, passages):
-        yield _antecedent(passage, passages)
+    if _needs_person(passage, passages) or _is_described(passage):
+        antecedent = _antecedent(passage, passages)
+        unnamed = words[0] in _HE_OR_SHE or _PRONOUN_SPEAKS.search(narration)
+        if antecedent or unnamed or doubted:  # else it has the person, by a word that no list has
+            yield antecedent
     elif passage.words is not words and _lacks_person(passage.words, passage, passages):
         yield from filter(None, [_antecedent(passage, passages)])  # for someone who is spoken of
     first, second = [*passage.words[:2], ""][:2]
     if first == "it" and passages.before(passage) is None:
         return  # as in "It is clear that", since there is nothing that it could stand for
     if (
-        (first in _GOES_ON and passage.text[0] != "“")
+        (first in _GOES_ON and passage.text[0] != "“" and doubted)
         or (first in _POINTERS and second not in _TIMES)
-        or someone_speaks
+        or (not _SOMEONE_OR_SOMETHING.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration))
         or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
     ):
         yield passages.before(passage)

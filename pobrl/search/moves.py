@@ -46,26 +46,27 @@ def standing(draft: Draft) -> np.ndarray:
 def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> None:
     """Fill and improve ``draft``. ``review`` may drop sentences, and must then say so."""
 
-    def mend() -> None:
+    def make(move: Callable[..., None], *arguments: np.ndarray) -> None:
+        move(draft, *arguments)
         while review():
             fill(draft)
+
+    def is_full(share: float) -> bool:
+        if limits.words and totals["words"] >= share * totals["word_limit"]:
+            return True
+        return not any(limits) or totals["sentences"] == limits.sentences
 
     totals, sentences = draft.totals[0], draft.sentences
     for reward, enough in _REWARDS.items() if any(limits) else [(0.0, 0.0)]:
         totals["per_word"] = reward if limits.words else 0
         totals["per_sentence"] = 0 if limits.words else TYPICAL_WORDS * reward
-        for move in fill, improve:
-            move(draft)
-            mend()
-        if (
-            totals["words"] >= (enough if limits.words else 1) * totals["word_limit"]
-            or totals["sentences"] == limits.sentences
-        ):
-            break
-    if any(limits) or len(sentences) > _FORCED:  # else most are in already
-        promise = standing(draft) - totals["strictness"] * sentences["cost"]
-        rebuild(draft, np.argsort(-promise, kind="stable")[:_FORCED])
-        mend()
+        make(fill)
+        make(improve)
+        if is_full(enough) and (any(limits) or len(sentences) > _FORCED):  # else most are in
+            promise = standing(draft) - totals["strictness"] * sentences["cost"]
+            make(rebuild, np.argsort(-promise, kind="stable")[:_FORCED])
+        if is_full(enough):
+            return
 
 
 @kernel()

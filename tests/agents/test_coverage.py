@@ -193,3 +193,17 @@ def test_the_convolution_s_own_gradient_is_right():
     rows, onto = (torch.randn(6, width, dtype=torch.double, requires_grad=True) for width in (3, 2))
     inputs = rows, onto, convolve.weight
     assert torch.autograd.gradcheck(lambda rows, onto, _: convolve(rows, onto.clone()), inputs)
+
+
+def test_the_briefer_changes_only_long_clusters_under_a_word_limit():
+    sample = load_encoded("sample", "train")
+    long = Cluster("long", sum((sample.cluster(i).documents for i in range(4)), ()))
+    corpus, shipped, plain = encode([sample.cluster(0), long]), *map(pobrl.load_model, [None] * 2)
+    plain.importance.encoder.renew_briefer(0)
+
+    def differ(words):
+        observation = Episodes(corpus, words=words).observe()
+        return (shipped.weigh(observation).score != plain.weigh(observation).score).any(1).tolist()
+
+    assert differ(None) == [False, False]
+    assert differ(100) == [False, True]

@@ -90,6 +90,10 @@ def test_a_dateline_is_trimmed_and_the_offsets_follow(dateline):
         ("Insurers blame worn mooring lines.", "Owners of the lost trawler have denied this."),
         ("A brass bell was saved from one wreck.", "Bids for that are rising among trawler crews."),
         ("Mayor Ilse Varga said help was near.", "“Every trawler will be afloat again by June.”"),
+        ("Crews filed their own claim.", "“No trawler was insured,” reads that filing."),
+        ("Insurers wrote to every crew.", "“No trawler is covered for wind,” it says."),
+        ("Crews will get no more loans.", "“This is a blow to each trawler,” Ann Lee said."),
+        ("Mayor Ilse Varga toured the quay.", "Once every trawler sails, she will take a rest."),
         ("Northmark Towing owns both wrecks.", "The company said one trawler could be raised."),
         ("“Help is near,” said Mayor Ilse Varga, “and soon.", "Every trawler will sail by June.”"),
     ],
@@ -324,3 +328,14 @@ def test_a_file_on_a_neighbouring_story_yields_to_the_main_one(clusters):
     neighbour = f"{main[0].split('.')[0]}.\n\n{other}"
     summary = pobrl.summarize([*main, neighbour], words=100)
     assert not any(sentence.text in other for sentence in summary.sentences)
+
+
+def test_a_pronoun_for_someone_in_the_same_sentence_needs_no_other():
+    lead = "A Dutch yachtsman says he rescued two crews when a storm sank their boats on Monday."
+    summary = pobrl.summarize(f"{lead} {MORE} {FERRY}", sentences=1)
+    assert str(summary) == lead and not summary.notices
+
+
+@pytest.mark.parametrize("count", range(1, 13))
+def test_a_limit_in_sentences_is_met_exactly(clusters, count):
+    assert {len(lines(*cluster.documents, sentences=count)) for cluster in clusters} == {count}

@@ -4,6 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import summ_env
+from agents.coverage.labels import BANDS
+from agents.coverage.worth import Worth
 from pobrl.editing.costs import open_with, set_costs
 from pobrl.editing.judge import judge
 from pobrl.editing.style import styles_of
@@ -12,7 +14,7 @@ from pobrl.methods import load_method
 from pobrl.picking import Limits, blend_picks
 from pobrl.search.appraisal import appraise
 from pobrl.search.draft import Drafts, matches
-from pobrl.search.moves import put
+from pobrl.search.moves import put, search
 
 FREE = Limits(None, None)
 
@@ -57,3 +59,14 @@ def test_exchanges_under_a_word_limit_raise_the_expected_matches(corpus, method)
         return sum(matches(worth, np.array(list(each)), True).sum() for worth, each in both)
 
     assert expected(method.pick(corpus, 60)) > expected(blend_picks(method.agent, corpus, 60, None))
+
+
+def test_the_search_drops_two_good_sentences_for_a_better_one_that_needs_their_room():
+    text = "Rain fell. Roads closed. The old mill was lost."
+    cluster, limits = summ_env.encode([summ_env.Cluster("a", (text,))]), Limits(5, None)
+    gains = np.float32([[4], [4], [9]]).repeat(BANDS, 1)
+    draft = Drafts(cluster, limits).start(0, Worth(np.int32([0, 1, 2]), np.arange(4), gains, 0.0))
+    put(draft, 0)
+    put(draft, 1)
+    search(draft, limits)
+    assert draft.picks() == [2]

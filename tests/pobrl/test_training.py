@@ -118,3 +118,4 @@ def test_the_command_fine_tunes_the_shipped_model(tmp_path):
         m.importance.encoder.close.embedding.weight for m in map(pobrl.load_model, (tmp_path, None))
     )
     assert 0 < (tuned - shipped).abs().max() < 0.05
+    assert "briefer" not in pobrl.load_model(tmp_path).importance.settings
