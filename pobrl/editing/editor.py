@@ -24,11 +24,12 @@ from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import LARGEST, NONE
 
 # These are in matches.
-_STRICTNESS = 3.5  # for a flaw
+_STRICTNESS = 3.0  # for a flaw
 _UNDER_LIMIT = {100: 32.0, 200: 16.0}  # by words: the less room, the more choice
 _QUERY_REWARD = 60.0  # for the best answer, up to a strictness of 16
 _OPENING_WITH_QUERY = 25.0  # so that the answer comes first
 
+_SHORTER = 0.9  # than the predicted length: on validation, fewer flaws for no less ROUGE
 _LEANS_LITTLE = 0.1
 
 
@@ -82,7 +83,8 @@ def _leave_out(draft: Draft, strays: list[int], limits: Limits, longest: int) ->
     if strays and not (unrelated := np.isin(sentences["document"], strays)).all():
         sentences["cost"][unrelated], counted[unrelated] = BANNED, False
     if not any(limits):
-        room = min(room, sentences["words"] @ counted // 2)
+        room = min(room, sentences["words"].sum() // 2, sentences["words"] @ counted * 2 // 3)
+        draft.totals["reference"] *= _SHORTER
     draft.totals["word_limit"] = room
 
 

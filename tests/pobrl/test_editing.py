@@ -339,3 +339,9 @@ def test_a_pronoun_for_someone_in_the_same_sentence_needs_no_other():
 @pytest.mark.parametrize("count", range(1, 13))
 def test_a_limit_in_sentences_is_met_exactly(clusters, count):
     assert {len(lines(*cluster.documents, sentences=count)) for cluster in clusters} == {count}
+
+
+def test_near_copies_and_unrelated_files_do_not_make_room_for_the_whole_article(clusters):
+    article = clusters[0].documents[0]
+    summary = pobrl.summarize([article, f"{article} Updated at noon.", " ".join([RECIPE] * 9)])
+    assert len(str(summary).split()) <= (len(article.split()) + 3) * 2 // 3
