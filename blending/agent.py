@@ -17,7 +17,7 @@ class Verdict(NamedTuple):
     """One step of the blend, for a batch."""
 
     action: np.ndarray  # (batch,)
-    score: np.ndarray  # (batch, actions): blended, less costs; very low where illegal
+    score: np.ndarray  # (batch, actions): blended; very low where illegal
     importance: np.ndarray  # (batch, actions)
     redundancy: np.ndarray  # (batch, actions)
     lam: np.ndarray  # (batch,)
@@ -88,30 +88,27 @@ class BlendedAgent:
     ) -> tuple[np.ndarray, Any]:
         """Choose a legal action for one observation or a batch, as SB3's ``predict`` does."""
         question = Question(observation, action_masks, self._actions)
-        return self._decide(question, None, deterministic).action.reshape(question.shape), state
+        return self._decide(question, deterministic).action.reshape(question.shape), state
 
-    def weigh(
-        self, observation: Any, action_masks: Any = None, costs: np.ndarray | None = None
-    ) -> Verdict:
-        """Choose for a batch, and show why. ``costs`` are taken off each action's blended score."""
-        return self._decide(Question(observation, action_masks, self._actions), costs, True)
+    def weigh(self, observation: Any, action_masks: Any = None) -> Verdict:
+        """Choose for a batch, and show why."""
+        return self._decide(Question(observation, action_masks, self._actions), True)
 
     @torch.no_grad()
-    def _decide(self, question: Question, costs: np.ndarray | None, deterministic: bool) -> Verdict:
+    def _decide(self, question: Question, deterministic: bool) -> Verdict:
         legal = question.legal
         importance, redundancy = (adviser.ask(question) for adviser in self._advisers)
         if self.lam == "adaptive":
             lam = adaptive_lambda(importance, redundancy, legal, self.scale)
         else:
             lam = torch.full((len(legal), 1), float(self.lam))
-        cost = 0.0 if costs is None else torch.as_tensor(costs, dtype=torch.float32)
         if self.rule == "probability":
             shown = [masked(agent.logits, legal).softmax(1) for agent in (importance, redundancy)]
-            score = blend_probabilities(shown[0], shown[1], lam) - cost
+            score = blend_probabilities(shown[0], shown[1], lam)
             action = choose_by_probability(score, shown[0], legal, deterministic)
         else:
             shown = [importance.scores, redundancy.scores]
-            score = blend_scores(shown[0], shown[1], lam) - cost
+            score = blend_scores(shown[0], shown[1], lam)
             if deterministic:
                 action = masked(score, legal).argmax(1)
             else:

@@ -78,11 +78,6 @@ def test_a_masked_action_is_never_revived(rule, lam, deterministic):
     assert masks[np.arange(15), actions].all()
 
 
-def test_costs_move_the_choice():
-    agent = BlendedAgent(IMPORTANCE, REDUNDANCY, 0.6, "score")
-    assert agent.weigh(observe(), costs=np.array([[0, 1, 0, 1]])).action == 0
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
