@@ -26,11 +26,11 @@ from summ_env.mdp import LARGEST, NONE
 # These are in matches.
 _STRICTNESS = 3.0  # for a flaw
 _UNDER_LIMIT = {100: 32.0, 200: 16.0}  # by words: the less room, the more choice
-_QUERY_REWARD = 60.0  # for the best answer, up to a strictness of 16
+_QUERY_REWARD = 60.0  # for the best answer
 _OPENING_WITH_QUERY = 25.0  # so that the answer comes first
 
 _SHORTER = 0.9  # than the predicted length: on validation, fewer flaws for no less ROUGE
-_LEANS_LITTLE = 0.1
+_LEANS_LITTLE = 0.3  # flaws
 
 
 def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Selection]:
@@ -43,7 +43,8 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
     strictness = _STRICTNESS
     if room := limits.in_words():
         strictness = float(np.interp(room, [*_UNDER_LIMIT], [*_UNDER_LIMIT.values()]))
-    drafts.totals["strictness"], match = strictness, 1 / min(strictness, 16)
+    drafts.totals["strictness"] = strictness
+    match = 1 / min(strictness, 16)  # in flaws; a query must outweigh a few at any strictness
     # Notes and reviews report no event, so they open on what most of them speak of.
     opens = np.where(personal, 0.5, judgement.roles[:, Role.OPENS].numpy())
     merits = opening_merits(drafts, text, terms, costs, opens)

@@ -265,4 +265,4 @@ def _undo(draft: Draft, mark: int) -> None:
     totals = draft.totals[0]
     while totals.logged > mark:
         totals.logged -= 1
-        flip(draft, draft.log[totals.logged])
+        flip(draft, np.int64(draft.log[totals.logged]))
