@@ -28,7 +28,7 @@ _FURNITURE = Phrases(
     "ap|afp|staff photo",
     "this photo|image|picture shows|from|released|taken|made",
     "getty|shutterstock|istock|wireimage|pictured",
-    "is|are seen|shown|displayed in|at|on|outside|during|from|here|after|near",
+    "is|are seen|shown|displayed in|at|on|outside|inside|beside|during|from|here|after|near",
     "pose|poses for|with",
     "from left",
     "contributed reporting",

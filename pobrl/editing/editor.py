@@ -24,8 +24,8 @@ from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import LARGEST, NONE
 
 # These are in matches.
-_STRICTNESS = 3.0  # for a flaw
-_UNDER_LIMIT = {100: 32.0, 200: 16.0}  # by words: the less room, the more choice
+_STRICTNESS = (75, 200), (12.0, 2.75)  # for a flaw, by the words of room: the less, the more choice
+_STRICTNESS_UNDER_LIMIT = (100, 200), (32.0, 16.0)
 _QUERY_REWARD = 60.0  # for the best answer
 _OPENING_WITH_QUERY = 25.0  # so that the answer comes first
 
@@ -40,11 +40,6 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
     judgement, drafts = judge(text, terms), Drafts(corpus, limits, len(terms.word))
     personal = np.repeat([style.personal for style in styles], np.diff(text.sentence_start))
     costs = set_costs(drafts, text, terms, judgement, personal)
-    strictness = _STRICTNESS
-    if room := limits.in_words():
-        strictness = float(np.interp(room, [*_UNDER_LIMIT], [*_UNDER_LIMIT.values()]))
-    drafts.totals["strictness"] = strictness
-    match = 1 / min(strictness, 16)  # in flaws; a query must outweigh a few at any strictness
     # Notes and reviews report no event, so they open on what most of them speak of.
     opens = np.where(personal, 0.5, judgement.roles[:, Role.OPENS].numpy())
     merits = opening_merits(drafts, text, terms, costs, opens)
@@ -56,10 +51,12 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
         draft, notices = drafts.start(index, appraisal.worth), list[str]()
         sentences = draft.sentences
         _leave_out(draft, strays, limits, appraisal.longest)
+        draft.totals["strictness"] = strictness = _strictness(draft, limits)
         worth = standing(draft)
         review = Review(draft, Passages(cluster, styles[index]), worth)
         opening, reward = best_opening(draft, review, merits[rows] + worth), OPENING
         if relevance is not None:
+            match = 1 / min(strictness, 16)  # in flaws, a few of which a query must outweigh
             if best := relevance[rows].max(where=sentences["cost"] < BANNED, initial=0):
                 sentences["cost"] -= _QUERY_REWARD * match * relevance[rows] / best
                 reward = _OPENING_WITH_QUERY * match
@@ -87,6 +84,12 @@ def _leave_out(draft: Draft, strays: list[int], limits: Limits, longest: int) ->
         room = min(room, sentences["words"].sum() // 2, sentences["words"] @ counted * 2 // 3)
         draft.totals["reference"] *= _SHORTER
     draft.totals["word_limit"] = room
+
+
+def _strictness(draft: Draft, limits: Limits) -> float:
+    if room := limits.in_words():
+        return float(np.interp(room, *_STRICTNESS_UNDER_LIMIT))
+    return float(np.interp(draft.totals["word_limit"][0], *_STRICTNESS))
 
 
 def _last_resort(

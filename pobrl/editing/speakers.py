@@ -60,10 +60,14 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
     first, second = [*passage.words[:2], ""][:2]
     if first == "it" and passages.before(passage) is None:
         return  # as in "It is clear that", since there is nothing that it could stand for
+    if not _SOMEONE_OR_SOMETHING.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration):
+        before = passages.before(passage)
+        # A lead, with at most a headline above it, may well end in "the council said".
+        if before and (not before.flaw or passages.before(before)):
+            yield before
     if (
         (first in _GOES_ON and passage.text[0] != "“" and doubted)
         or (first in _POINTERS and second not in _TIMES)
-        or (not _SOMEONE_OR_SOMETHING.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration))
         or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
     ):
         yield passages.before(passage)

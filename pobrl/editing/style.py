@@ -11,7 +11,7 @@ from summ_env.mdp import LARGEST
 from summ_env.tokens import CAPITAL, EXCLAIM, FLAG_BITS, PERIOD, QUOTED, word_ids
 from summ_env.vocabulary import VOCABULARY_SIZE
 
-_PERSONAL_SHARE = 0.3  # of a document's sentences
+_PERSONAL_SHARE, _LEAST_SHARE = 0.3, 0.2  # of a document's sentences
 _NARRATOR_SHARE, _NARRATOR_SENTENCES = 0.1, 3
 _PERSONAL_WORDS = 200  # in a typical document; the voices of longer ones would run together
 
@@ -49,13 +49,16 @@ def styles_of(text: Sentences) -> list[Style]:
     )
     share, total = personal / np.diff(documents), by_cluster(words)
     clear = (np.diff(first_document) == 1) | (by_cluster(words**2) < _PERSONAL_WORDS * total)
+    mostly = 2 * by_cluster(words * (share > _PERSONAL_SHARE)) > total
+    throughout = np.minimum.reduceat(share, first_document[:-1]) > _LEAST_SHARE
+    throughout &= by_cluster(personal) > _PERSONAL_SHARE * np.diff(text.sentence_start)
     narrates = (share > _NARRATOR_SHARE) & (personal >= _NARRATOR_SENTENCES)
     narrates &= 3 * words > 2 * total.repeat(np.diff(first_document))
     numbers = np.where(narrates, text.document[documents[:-1]], LARGEST)
     columns = (
         2 * by_cluster(stopped) > total,
         2 * by_cluster(capital) > total,
-        clear & (2 * by_cluster(words * (share > _PERSONAL_SHARE)) > total),
+        clear & (mostly | throughout),
         np.minimum.reduceat(numbers, first_document[:-1]),
     )
     return list(map(Style, *(column.tolist() for column in columns)))

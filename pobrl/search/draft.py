@@ -30,6 +30,7 @@ SAME = 0.46
 """The ``likeness`` from which two sentences of different documents are never both chosen."""
 # The log odds that a sentence repeats another rise with the root of the share of its news in both.
 REPEAT_SLOPE, REPEAT_AT_HOME = 11.0, -0.75
+_LIKELY_REPEAT = -0.7  # one in three; between documents, these are never both chosen either
 
 
 def _record(**fields: object) -> np.dtype:
@@ -264,13 +265,13 @@ def _flip_terms(draft: Draft, s: int) -> float:
     while alike != NONE:
         other = sentences[alike]
         at_home = own.document == other.document
-        if not at_home and likeness(own, other, other.shared) >= SAME:
+        later, earlier = (own, other) if own.rank > other.rank else (other, own)
+        odds = later.repeats + earlier.repeated + REPEAT_AT_HOME * at_home
+        odds += REPEAT_SLOPE * sqrt(other.retold / (later.news + PADDING))
+        if not at_home and (odds > _LIKELY_REPEAT or likeness(own, other, other.shared) >= SAME):
             cost += BANNED
-        else:
-            later, earlier = (own, other) if own.rank > other.rank else (other, own)
-            odds = later.repeats + earlier.repeated + REPEAT_AT_HOME * at_home
-            odds += REPEAT_SLOPE * sqrt(other.retold / (later.news + PADDING))
-            cost += log1p(exp(odds)) if odds > -5 else 0
+        elif odds > -5:
+            cost += log1p(exp(odds))
         other.shared, other.retold, alike = 0, 0, other.other
     return cost
 

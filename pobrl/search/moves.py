@@ -1,6 +1,6 @@
 """Greedy filling of a draft, one round of exchanges, and one of rebuilding.
 
-Numba's cache of these kernels holds those of ``draft`` too, so touch this file when that changes.
+Numba's cache of these kernels holds those of ``draft`` too, so delete it if only those change.
 """
 
 from collections.abc import Callable

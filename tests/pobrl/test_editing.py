@@ -345,3 +345,26 @@ def test_near_copies_and_unrelated_files_do_not_make_room_for_the_whole_article(
     article = clusters[0].documents[0]
     summary = pobrl.summarize([article, f"{article} Updated at noon.", " ".join([RECIPE] * 9)])
     assert len(str(summary).split()) <= (len(article.split()) + 3) * 2 // 3
+
+
+def test_a_lead_that_ends_on_its_source_can_open():
+    lead = (
+        "Port Ellery's harbour will reopen in June after a storm repair, the council said Monday."
+    )
+    assert lines(f"Harbour to reopen\n\n{lead}\n\n{MORE} {FERRY}", words=40)[0] == lead
+
+
+@pytest.mark.parametrize("words", [None, 500])
+def test_an_event_retold_in_other_words_is_told_once_however_much_room_there_is(words):
+    retold = "Two fishing boats went down on Monday when gales battered the harbour, police said."
+    summary = lines(f"{LEAD} {MORE}", f"{retold} {FERRY}", words=words)
+    assert (LEAD in summary) != (retold in summary)
+
+
+def test_notes_that_only_sometimes_say_we_keep_those_sentences():
+    decision = "We agreed on Tuesday to move the product launch to October."
+    notes = [
+        f"{decision} Priya will rewrite the billing code. Testing takes two weeks. Tom is away.",
+        "The launch is late because billing fails. I asked Dana to warn them. We meet on Friday.",
+    ]
+    assert decision in lines(*notes, words=200)
