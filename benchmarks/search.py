@@ -1,15 +1,34 @@
-"""What exchanges add to the blend's greedy picks, on validation, with and without a word limit.
+"""What a search adds to the blend's greedy picks on validation, and what weight bigrams should have.
 
 python -m benchmarks.search [--model DIR] [--limit N]
 """
 
 import argparse
 
-from pobrl.methods import load_method
+import numpy as np
+
+from benchmarks.briefs import validation
+from pobrl.methods import Method, load_method
 from pobrl.picking import blend_picks
 from pobrl.search.appraisal import repacked
 from summ_env import load_encoded
+from summ_env.encoding import EncodedCorpus
 from summ_env.rewards import rouge_of_picks
+
+WEIGHTS = 1.0, 1.5, 2.0
+
+
+def row(method: Method, corpus: EncodedCorpus, words: int | None) -> np.ndarray:
+    """ROUGE-1 and ROUGE-2 of the greedy picks, and then of a search with each of ``WEIGHTS``."""
+    greedy = blend_picks(method.agent, corpus, words, None)
+    searched = [repacked(method, corpus, greedy, words, None, weight) for weight in WEIGHTS]
+    picks = ([list(each) for each in made] for made in (greedy, *searched))
+    return np.array([100 * rouge_of_picks(corpus, each).mean(0)[:2] for each in picks])
+
+
+def show(name: str, scores: np.ndarray) -> None:
+    print("|", name, *(f"| {one:.2f} / {two:.2f}" for one, two in scores), "|", flush=True)
+
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -17,14 +36,11 @@ if __name__ == "__main__":
     parser.add_argument("--limit", type=int)
     args = parser.parse_args()
     method = load_method(model=args.model)
+    print("| ROUGE-1 / 2 | greedy", *(f"| bigrams × {weight:g}" for weight in WEIGHTS), "|")
     for name in "multi-news", "multi-news-whole":
         corpus = load_encoded(name, "validation")
         corpus = corpus.take(corpus.scorable()[: args.limit])
-        for words in None, 250:
-            greedy = blend_picks(method.agent, corpus, words, None)
-            for how, made in (
-                ("greedy", greedy),
-                ("exchanged", repacked(method, corpus, greedy, words, None)),
-            ):
-                scores = 100 * rouge_of_picks(corpus, [list(picks) for picks in made]).mean(0)
-                print(f"{name}, limit {words}, {how}: ROUGE-1/2/L", scores.round(2))
+        show(name, row(method, corpus, None))
+        show("… filling 250 words", row(method, corpus, 250))
+    short = [row(method, corpus, words) for corpus, words in validation().values()]
+    show("The mean of the briefer's four sets", np.mean(short, 0))

@@ -15,10 +15,16 @@ from summ_env.encoding import Sentences
 class Worth(NamedTuple):
     """A summary's expected ROUGE is 2 × its matches / (its tokens + ``reference``)."""
 
-    items: np.ndarray  # int32: each sentence's n-grams, end to end
+    items: np.ndarray  # int32: each sentence's n-grams end to end, a unigram and a bigram by turns
     item_start: np.ndarray  # (sentences + 1,) int64
     matches: np.ndarray  # (items, BANDS) float32: what a use of each is expected to match
     reference: float
+
+    def tilted(self, bigram_weight: float) -> "Worth":
+        """The same, with each bigram's match counted as that many."""
+        matches = self.matches.copy()
+        matches[self.items[1::2]] *= bigram_weight
+        return self._replace(matches=matches)
 
 
 @torch.inference_mode()

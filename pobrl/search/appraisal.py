@@ -19,6 +19,8 @@ from pobrl.search.moves import TYPICAL_WORDS, put, search
 from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import Episodes
 
+BIGRAM_WEIGHT = 1.5
+"""In packing a word limit. On validation, ROUGE-2 gains more by it than ROUGE-1 loses."""
 _LEAST_LAMBDA = 0.05
 _LONGEST = 400, 1.6  # with no limit, at most this many words or times the reference's length
 
@@ -114,6 +116,7 @@ def repacked(
     made: list[dict[int, Why]],
     words: ArrayLike | None,
     sentences: ArrayLike | None,
+    bigram_weight: float = BIGRAM_WEIGHT,
 ) -> list[dict[int, Why]]:
     """A coverage blend's picks, after exchanges that make better use of a word limit."""
     if reader_of(method.agent) is None:
@@ -128,7 +131,10 @@ def repacked(
         group = corpus.take(indices)
         drafts = Drafts(group, limits)
         for row, appraisal in enumerate(appraise(method, group, limits)):
-            draft, picks = drafts.start(row, appraisal.worth), made[indices[row]]
+            draft, picks = (
+                drafts.start(row, appraisal.worth.tilted(bigram_weight)),
+                made[indices[row]],
+            )
             for pick in picks:
                 put(draft, pick)
             search(draft, limits)
