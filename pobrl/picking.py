@@ -38,7 +38,7 @@ class Selection:
     """The sentences chosen from one cluster, by their indices, and what the editor has to add."""
 
     picks: dict[int, Why]  # in the order to print them
-    trimmed: dict[int, int] = field(default_factory=dict)  # a start moved past a dateline
+    trimmed: dict[int, int] = field(default_factory=dict)  # a start moved, as past a dateline
     copies: dict[int, list[int]] = field(default_factory=dict)  # what each pick displaced
     strays: Sequence[int] = ()  # documents
     notices: Sequence[str] = ()

@@ -14,6 +14,7 @@ _DATELINES = [
     rf"(?:(?:{_CAPITALS}|{_TITLED}){_REGION} ?)?{_AGENCY} ?(?:{_DASH}|:)",  # Oslo (AP) —
     rf"(?:{_CAPITALS}{_REGION} |{_TITLED} (?=\(CNN))?{_AGENCY}",  # (CNN)
     rf"{_CAPITALS}(?:/{_CAPITALS})?{_REGION} ?(?:{_DASH}|[•|]|:(?! ?“))",  # OSLO, Norway —
+    r"[A-Z]{4,}(?: [A-Z]{3,})?(?= (?:An?|The) [A-Z]?[a-z])",  # OSLO A ferry
     rf"{_TITLED}, {_TITLED} ?{_DASH}(?= ?[A-Z])",  # Salem, Ore. —
     rf"{_DASH}|[•◦▪‣·]|\* |\d{{1,2}}[.)] (?=[A-Z])",  # a bullet, or what a lost dateline left
 ]

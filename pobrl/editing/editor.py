@@ -69,9 +69,8 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
         picks = sorted(draft.picks(), key=sentences["rank"].item)
         picks = picks or [_last_resort(draft, review, worth, limits, notices)]
         explained = explain(method, appraisal, cluster, picks)
-        yield Selection(
-            explained, review.passages.trimmed, displaced(draft, picks), strays, notices
-        )
+        trimmed = review.passages.trimmed(picks)
+        yield Selection(explained, trimmed, displaced(draft, picks), strays, notices)
 
 
 def _leave_out(draft: Draft, strays: list[int], limits: Limits, longest: int) -> None:

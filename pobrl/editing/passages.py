@@ -16,6 +16,7 @@ _MARKS = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _STOPPED = re.compile(r"(?<![.?])(?<!\. )[.!?] ?[”’')\]]* ?”?\.?$|[a-zA-Z]:$(?<![A-Z]{4}:)")
 _CUT_SHORT = re.compile(rf" (?:v|(?:{'|'.join(map(str.title, TITLES))})(?:\. [A-Z.]+)?)\.$")
 _TURN = re.compile(r"[A-Z]{2,}(?: [A-Z]{2,})?: ")  # of a transcript, or at the top, a dateline
+_OPENING_MARK = re.compile(r"(?:``|[\"“„«'‘])\s*(?=\S)")
 _MYSELF = re.compile(r"(?<!War )\b(?:[Ii](?![-.,\w])|[Mm]y\b|(?<!told )(?<!tells )me\b)")
 _LONGEST_EXCLAMATION = 12  # words
 MOST_HEADINGS = 3  # in a row, that a sentence can reach over
@@ -44,6 +45,7 @@ class Passage:
     text: str = ""
     flaw: Flaw | None = None
     opens_paragraph: bool = False
+    runs_on: bool = False  # its quotation goes on in the next paragraph, which opens it again
     narration: str = ""  # the text with its quotations emptied
     words: list[str] = field(default_factory=list)  # in lower case
     unquoted: list[str] = field(default_factory=list)  # the words of the narration
@@ -55,7 +57,7 @@ class Passages:
     def __init__(self, corpus: EncodedCorpus, style: Style) -> None:
         self.style = style
         self.document: list[int] = corpus.source.document.tolist()
-        self.trimmed: dict[int, int] = {}  # where a sentence starts once its dateline is cut
+        self._trimmed: dict[int, int] = {}  # where a sentence starts once its dateline is cut
         self._starts, self._ends = corpus.spans.T.tolist()
         self._documents = corpus.cluster(0).documents
         self._paragraphs: dict[int, list[tuple[int, int]]] = {}
@@ -92,6 +94,17 @@ class Passages:
             if self.document[following : following + 1] == [passage.document]
             else None
         )
+
+    def trimmed(self, picks: list[int]) -> dict[int, int]:
+        """The starts that have moved: past a dateline, or a mark that reopens an open quotation."""
+        starts = dict(self._trimmed)
+        for s in (pick + 1 for pick in picks if self[pick].runs_on):
+            if self[s].sentences.start == s and (mark := self._reopening(s)):
+                starts[s] = mark.end()
+        return starts
+
+    def _reopening(self, s: int) -> re.Match[str] | None:
+        return _OPENING_MARK.match(self._documents[self.document[s]], self._starts[s])
 
     def gave_in_full(self, name: str, passage: Passage) -> bool:
         """Whether the document has had ``name`` beside another name, by the end of ``passage``."""
@@ -135,10 +148,12 @@ class Passages:
             passage.opens_paragraph = left == 0
             for member in passage.sentences:
                 self._passages[member] = passage
+        if last < high and quotations.is_open(passage.text):
+            passage.runs_on = bool(self._reopening(last))
 
     def _examine(self, passage: Passage) -> Flaw | None:
         text = passage.text
-        narration = quotations.narration(text)
+        narration = quotations.narration(text + "”" if passage.runs_on else text)
         if narration is None:
             return Flaw.BROKEN_QUOTE
         words = _words(text)
@@ -170,7 +185,7 @@ class Passages:
             dateline = passage.text[:length].replace(" ", "")
             cut = re.match(rf"(?:\S\s*){{{len(dateline)}}}(?=\S)", source)
             if cut:
-                self.trimmed[first] = self._starts[first] + cut.end()
+                self._trimmed[first] = self._starts[first] + cut.end()
                 passage.text = passage.text[length:]
 
 

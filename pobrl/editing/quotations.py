@@ -18,9 +18,9 @@ _QUOTATION = re.compile(r"“[^“”]*”")
 
 def mark_quotations(paragraph: str) -> str:
     """Write quotation marks as “ and ”, the British single ones too, keeping the length."""
-    curled = curl(paragraph)
+    curled = curl(paragraph.replace("‘‘", "``").replace("’’", "''"))
     if "“" in curled or "”" in curled:
-        return curled
+        return curled.replace("““", " “").replace("””", "” ")  # marks of two characters
     inside = False
 
     def double(match: re.Match[str]) -> str:
@@ -36,6 +36,11 @@ def mark_quotations(paragraph: str) -> str:
         return match[0]
 
     return _SINGLE_MARK.sub(double, paragraph)
+
+
+def is_open(marked: str) -> bool:
+    """Whether marked text ends inside a quotation."""
+    return marked.rfind("“") > marked.rfind("”")
 
 
 def whole_quotations(sentences: Sequence[str]) -> Iterator[tuple[int, int]]:

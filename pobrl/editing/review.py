@@ -53,7 +53,8 @@ class Review:
         first, end = passage.sentences.start, passage.sentences.stop
         sound = [p.sentences for p in needed if p and not p.flaw]
         nearest = [members[-1] if members[0] < first else members[0] for members in sound]
-        possible = [s for s in nearest if s >= max(sentences["part"][first], first - REACH)][:2]
+        part = sentences["part"]
+        possible = [s for s in nearest if s >= first - REACH and part[s] == part[first]][:2]
         banned = passage.flaw or len(possible) < len(needed)
         if banned or not all(sentences["chosen"][s] for s in (*possible, *passage.sentences)):
             for s in passage.sentences:
@@ -64,4 +65,4 @@ class Review:
             return
         sentences["tied"][first : end - 1] = True
         for field, s in zip(("antecedent", "neighbour"), possible, strict=False):
-            sentences[field][first] = s
+            sentences[field][first if s < first else end - 1] = s

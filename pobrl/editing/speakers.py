@@ -44,6 +44,10 @@ _BEFORE_THINGS = frozenset(["the", "a", "an", "in", "near"])
 def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Passage | None]:
     """The passages that must come with ``passage``. ``None`` is one that cannot be had."""
     words, narration = passage.unquoted, passage.narration
+    if passage.runs_on:
+        yield (following := _continuation(passage, passages))
+        if not words and following and following.unquoted:  # which names the speaker
+            return
     if not words:
         yield _speaker(passage, passages)
         return
@@ -83,11 +87,24 @@ def _is_described(passage: Passage) -> bool:
     )
 
 
+def _continuation(passage: Passage, passages: Passages) -> Passage | None:
+    """The next paragraph of a quotation, unless it names a second speaker: then a mark was lost."""
+    following, before = passages.after(passage), passages.before(passage)
+    if not following or not following.unquoted or _pronoun_speaking(following):
+        return following
+    if passage.opens_paragraph and not passage.unquoted and not (before and before.runs_on):
+        return following
+    named = set(_names(following, passages)).intersection(following.unquoted)
+    return following if named & {*passage.unquoted, *(before.unquoted if before else ())} else None
+
+
 def _speaker(quotation: Passage, passages: Passages) -> Passage | None:
     """The passage before a bare quotation, if that says or inherits who is speaking."""
     before = passages.before(quotation)
     if before is None or before.flaw:
         return None
+    if before.runs_on:
+        return before
     if not before.unquoted:  # closing a quotation and a paragraph is how the speaker changes
         return None if quotation.opens_paragraph else before
     return before if before.narration[-1] == ":" or _speaks(before, passages) else None

@@ -65,6 +65,8 @@ def test_what_is_not_the_story_stays_out(paragraph):
         "Divers recovered a camera with pictures of the sinking.",
         "The fishermen's union called the rescue “a miracle” on Tuesday.",
         "'Nobody had time to move a boat,' said harbour master Tom Reyl.",
+        "``Nobody had time to move a boat,'' said harbour master Tom Reyl.",
+        "“Nobody had time to move a boat,’’ said harbour master Tom Reyl.",
     ],
 )
 def test_the_story_stays_in_and_whole(sentence):
@@ -73,7 +75,14 @@ def test_the_story_stays_in_and_whole(sentence):
 
 @pytest.mark.parametrize(
     "dateline",
-    ["PORT ELLERY — ", "PORT ELLERY, Ore. (AP) — ", "Ellery (CNN) ", "(Reuters) - ", "ELLERY:\n"],
+    [
+        "PORT ELLERY — ",
+        "PORT ELLERY, Ore. (AP) — ",
+        "Ellery (CNN) ",
+        "(Reuters) - ",
+        "ELLERY:\n",
+        "ELLERY ",
+    ],
 )
 def test_a_dateline_is_trimmed_and_the_offsets_follow(dateline):
     document = f"{dateline}{LEAD} {MORE} {FERRY}"
@@ -368,3 +377,40 @@ def test_notes_that_only_sometimes_say_we_keep_those_sentences():
         "The launch is late because billing fails. I asked Dana to warn them. We meet on Friday.",
     ]
     assert decision in lines(*notes, words=200)
+
+
+RUNNING = [
+    "Mayor Ilse Varga said: <Every trawler crew has lost its gear.",
+    "<Loans will reach each skipper by June.",
+    "<Nobody will have to leave the town.>",
+]
+
+
+@pytest.mark.parametrize("marks", ["“”", '""', "‘’", ["``", "''"]])
+def test_a_quotation_of_several_paragraphs_comes_whole_with_one_pair_of_marks(marks):
+    quoted = [text.replace("<", marks[0]).replace(">", marks[1]) for text in RUNNING]
+    whole = [quoted[0], *(text.removeprefix(marks[0]) for text in quoted[1:])]
+    document = "\n\n".join([LEAD, *quoted, MORE, FERRY])
+    came = set()
+    for words in range(16, 80, 6):
+        summary = pobrl.summarize([document], words=words, query="loans for skippers").sentences
+        assert all(document[each.start : each.end] == each.text for each in summary)
+        came.add(tuple(each.text for each in summary if each.text not in (LEAD, MORE, FERRY)))
+    assert came == {(), tuple(whole)}
+
+
+def test_the_last_paragraph_of_a_quotation_keeps_its_mark_when_it_comes_alone():
+    last = "“Loans will reach each skipper by June,” said Mayor Ilse Varga."
+    document = "\n\n".join([LEAD, MORE, "“Every trawler crew has lost its gear.", last, FERRY])
+    assert lines(document, sentences=2, query="loans for skippers") == [LEAD, last]
+
+
+def test_a_quotation_that_runs_on_and_never_closes_stays_out():
+    unclosed = [text.replace("<", "“").rstrip(">") for text in RUNNING]
+    assert everything(*unclosed) == [LEAD, MORE, FERRY]
+
+
+def test_a_missing_mark_does_not_give_one_speaker_the_words_of_the_next():
+    first = "Mayor Ilse Varga said: “Every trawler crew has lost its gear."
+    second = "“The council did nothing to protect the boats,” said skipper Tom Reyl."
+    assert everything(first, second) == [LEAD, second, MORE, FERRY]
