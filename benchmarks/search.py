@@ -1,4 +1,4 @@
-"""What a search adds to the blend's greedy picks on validation, and what weight bigrams should have.
+"""What a search adds to the blend's greedy picks on validation, by the weight of bigrams.
 
 python -m benchmarks.search [--model DIR] [--limit N]
 """

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pobrl.editing.layout import with_lines_apart
 from summ_env.cluster import Cluster
 from summ_env.encoding import EncodedCorpus
 from summ_env.errors import InputError
@@ -14,7 +15,7 @@ class Sources:
     """The documents of one cluster. The agent's document ``i`` is the user's ``order[i]``.
 
     With ``canonical``, repeats are dropped and the longest document comes first, so that the
-    order in which they were given makes no difference.
+    order in which they were given makes no difference, and the lines of a list are kept apart.
     """
 
     def __init__(self, cluster: Cluster, names: Sequence[str] | None, canonical: bool) -> None:
@@ -22,7 +23,7 @@ class Sources:
         self.names = _checked_names(self.documents, names)
         check_characters(self.documents)
         self.order = list(range(len(self.documents)))
-        self._repeats: dict[int, int] = {}
+        self._canonical, self._repeats = canonical, dict[int, int]()
         if canonical:
             first: dict[str, int] = {}
             for number, text in enumerate(self.documents):
@@ -36,6 +37,8 @@ class Sources:
     def as_read(self, query: str | None) -> Cluster:
         """What to encode. A query goes as a reference, which no agent sees, to share word ids."""
         documents = tuple(self.documents[number] for number in self.order)
+        if self._canonical:
+            documents = tuple(map(with_lines_apart, documents))
         return Cluster(self.id, documents, (query,) if query else ())
 
     def check(self, encoded: EncodedCorpus, words: int | None) -> None:

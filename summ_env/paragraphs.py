@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-_BULLET = re.compile(r"(?:[-*•◦▪‣·]|\(?\d{1,2}[.)])\s")
+BREAK = "\x1e"
+"""The record separator: a line end that is never a mere wrap."""
+BULLET = re.compile(r"(?:[-*•◦▪‣·]|\(?\d{1,2}[.)])\s")
 _NARROWEST_WRAP = 50
 _WIDEST_WRAP = 130
 _FULL_LINE = 0.75  # of the width; lines from proportional type differ in length
@@ -17,7 +19,7 @@ def paragraphs(text: str) -> Iterator[tuple[int, int]]:
     for line in [*text.splitlines(keepends=True), ""]:
         if stripped := line.strip():
             block.append((offset + line.index(stripped[0]), stripped))
-        elif block:
+        if block and (not stripped or line[-1] == BREAK):
             yield from _unwrap(block)
             block = []
         offset += len(line)
@@ -27,11 +29,11 @@ def _unwrap(block: list[tuple[int, str]]) -> Iterator[tuple[int, int]]:
     start = block[0][0]
     if len(block) > 1:
         width = max([_NARROWEST_WRAP, *(len(line) for _, line in block if " " in line)])
-        listed = bool(_BULLET.match(block[0][1]))
+        listed = bool(BULLET.match(block[0][1]))
         for (offset, line), (next_offset, next_line) in pairwise(block):
             had_room = len(line) + 1 + len(next_line.split(None, 1)[0]) < _FULL_LINE * width
             ended = had_room or width > _WIDEST_WRAP
-            item = bool(_BULLET.match(next_line)) and (ended or listed or line.endswith(":"))
+            item = bool(BULLET.match(next_line)) and (ended or listed or line.endswith(":"))
             if item or (ended and not next_line[0].islower()):
                 yield start, offset + len(line)
                 start, listed = next_offset, item

@@ -5,8 +5,7 @@ import os
 import re
 import warnings
 import zipfile
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,6 +18,7 @@ from .errors import UnreadableError
 from .pdf import pdf_text
 
 FRONT_MATTER = re.compile(r"\A\s*+(---|\+\+\+)\s++(?=\w+ ?[:=]).*?\n\1[ \t]*\n", re.DOTALL)
+_STRUCK_TAG = re.compile(r"(?i)<(/?)(?:del|s|strike)\b")
 
 
 def plain_text(content: bytes, name: str) -> str:
@@ -33,23 +33,35 @@ def plain_text(content: bytes, name: str) -> str:
 
 
 def markdown_text(content: bytes, name: str) -> str:
-    """Headings, paragraphs and list items, without markup, code blocks, tables or pictures."""
+    """Headings, paragraphs and list items, without markup, code, tables or struck-out words."""
     from markdown_it import MarkdownIt
 
     source = FRONT_MATTER.sub("", plain_text(content, name))
     limits.check_characters([source], name)
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(source)
-    return "\n\n".join(
-        "".join(map(_inline_text, inline.children or ()))
-        for opening, inline in pairwise(tokens)
+    return _joined(
+        (outer.type == "list_item_open", "".join(_inline_text(inline.children or [])))
+        for outer, opening, inline in zip(tokens[-1:] + tokens, tokens, tokens[1:], strict=False)
         if opening.type in ("paragraph_open", "heading_open")
     )
 
 
-def _inline_text(token: Any) -> str:
-    if token.type in ("text", "code_inline"):
-        return token.content
-    return " " if token.type.endswith("break") or token.content.startswith("<br") else ""
+def _inline_text(tokens: list[Any]) -> Iterator[str]:
+    struck = False
+    for token in tokens:
+        if token.tag == "s":
+            struck = token.nesting > 0
+        elif token.type == "html_inline" and (tag := _STRUCK_TAG.match(token.content)):
+            struck = not tag[1]
+        elif token.type in ("text", "code_inline"):
+            yield "" if struck else token.content
+        elif token.type.endswith("break") or token.content.startswith("<br"):
+            yield " "
+
+
+def _joined(paragraphs: Iterable[tuple[bool, str]]) -> str:
+    """Each is whether it is a list's item, and its text."""
+    return "\n\n".join("- " * listed + text.strip() for listed, text in paragraphs if text.strip())
 
 
 def html_text(content: bytes, name: str) -> str:
@@ -62,8 +74,10 @@ def html_text(content: bytes, name: str) -> str:
         raise UnreadableError(f"{name} cannot be read to its end ({fatal[0].message.strip()})")
     shown = (part for part in page.iter() if part.tag not in ("script", "style"))
     limits.check_characters(((part.text or "") + (part.tail or "") for part in shown), name)
+    for struck in page.xpath("//del|//s|//strike"):
+        struck.drop_tree()
     text = trafilatura.extract(page, include_comments=False, include_tables=False) or ""
-    return "\n\n".join(line.strip().removeprefix("- ") for line in text.splitlines())
+    return "\n\n".join(map(str.strip, text.splitlines()))
 
 
 def docx_text(content: bytes, name: str) -> str:
@@ -74,11 +88,12 @@ def docx_text(content: bytes, name: str) -> str:
     body = docx.Document(io.BytesIO(content)).element.body
     limits.check_characters((part.text or "" for part in body.iter("{*}t")), name)
     shown = "[not(ancestor::w:txbxContent or ancestor::w:moveFrom or ancestor::w:del)]"
-    paragraphs = (
-        "".join(run.text for run in paragraph.xpath(f".//w:r{shown}")).strip()
-        for paragraph in body.xpath(f".//w:p{shown}")
+    unstruck = "[not((w:rPr/w:strike|w:rPr/w:dstrike)[not(@w:val='0' or @w:val='false')])]"
+    listed = "boolean(w:pPr[w:numPr/w:numId/@w:val!='0' or starts-with(w:pStyle/@w:val,'List')])"
+    return _joined(
+        (each.xpath(listed), "".join(run.text for run in each.xpath(f".//w:r{shown}{unstruck}")))
+        for each in body.xpath(f".//w:p{shown}")
     )
-    return "\n\n".join(filter(None, paragraphs))
 
 
 READERS: dict[str, Callable[[bytes, str], str]] = {

@@ -18,7 +18,7 @@ _DATELINES = [
     rf"{_TITLED}, {_TITLED} ?{_DASH}(?= ?[A-Z])",  # Salem, Ore. —
     rf"{_DASH}|[•◦▪‣·]|\* |\d{{1,2}}[.)] (?=[A-Z])",  # a bullet, or what a lost dateline left
 ]
-_DATELINE = re.compile(rf"(?:{'|'.join(_DATELINES)}) ?(?=[^\W_]|[“‘'])")
+_DATELINE = re.compile(rf"(?:{'|'.join(_DATELINES)}) ?(?=[^\W_]|[“‘'\[])")
 
 _PICTURE = "photo|photos|photograph|image|images|picture|video|illustration|screenshot"
 _FURNITURE = Phrases(
@@ -28,7 +28,8 @@ _FURNITURE = Phrases(
     "photo|photograph|illustration by",
     "ap|afp|staff photo",
     "this photo|image|picture shows|from|released|taken|made",
-    "getty|shutterstock|istock|wireimage|pictured",
+    "getty images",
+    "wireimage|pictured",
     "is|are seen|shown|displayed in|at|on|outside|inside|beside|during|from|here|after|near",
     "pose|poses for|with",
     "from left",
@@ -39,7 +40,6 @@ _FURNITURE = Phrases(
     # Adverts, and the site speaking of itself
     "click|tap here|on|to|for|the",
     "sign up for|to|here|now",
-    "subscribe|newsletter|newsletters|javascript|autoplay|embed|http|https|www|crawls",
     "read|learn more",
     "check out the|our|these",
     "continue reading",
@@ -50,7 +50,6 @@ _FURNITURE = Phrases(
     "share|email this",
     "this story|article|website|page|transcript|feed|browser|crawl",
     "uses|accept cookies",
-    "privacy policy",
     "breaking news alerts|emails",
     "delivered weekday|daily|straight",
     "your inbox",
@@ -60,16 +59,29 @@ _FURNITURE = Phrases(
     "anyone with information",
     "pic twitter",
     "am|pm gmt|utc|est|edt|cst|cdt|pst|pdt|et",
+    # The foot of an email
+    "intended|named recipient",
+    "email|message|transmission in error",
+    "transmitted by|with this",
+    "sent from my",
 )
+_ALSO_SUBJECTS = Phrases(
+    "subscribe|newsletter|newsletters|javascript|autoplay|embed|http|https|www|crawls",
+    "getty|shutterstock|istock",
+    "privacy policy",
+)
+_NOTE = re.compile(r"(?i)(?:also|update[sd]?|correction|note|previously|earlier)\b[^:.]{0,12}:")
 _LABEL = re.compile(
-    r"(?i:photos?|images?|video|watch|read|related|more|see also|also|update[sd]?|correction|note"
-    r"|editor.s note|source|credit|file|previously|earlier|published)\b[^:.]{0,12}(?::| [-–—] )"
-    r"|(?:CLOSE|More from|Enlarge|Play|Advertisement|Above,|Below,|By \S+ \S+ (?:and|/)) "
-    r"|[A-Z][\w.]+ [A-Z]\w+: [^“]"  # a turn in a transcript
-    r"|(?:\d+\. )?[A-Z]+(?:\W+[A-Z]+){4}\b"
-    r"|In (?:this|an? undated) [^.]{0,40}(?:\. \d[^.]{0,20})?(?:photo|image)|[QA]: |[(\[/]"
+    r"(?i:photos?|images?|video|watch|read|related|more|see also"
+    r"|editor.s note|source|credit|file|published)\b[^:.]{0,12}(?::| [-–—] )"
+    r"|(?:More from|Play|Above,|Below,|By \S+ \S+ (?:and|/)) "
+    r"|In (?:this|an? undated) [^.]{0,40}(?:\. \d[^.]{0,20})?(?:photo|image)"
 )
-_ODD_MARK = re.compile(r"[|©►▶→<>{}#@]")
+_ASIDE = re.compile(r"[A-Z][\w.]+ [A-Z]\w+: [^“]|[QA]: |[(\[/]")  # or a turn in a transcript
+_RUN_TOGETHER = re.compile(  # a button or a banner, with a sentence that the judge thinks sound
+    r"(?:CLOSE|Enlarge|Advertisement) |(?:\d+\. )?[A-Z]+(?:\W+[A-Z]+){4}\b|.* MORE"
+)
+_ODD_MARK = re.compile(r"[|©►▶→<>{}@]|#[^\W\d]")
 _CAPTION_ASIDE = re.compile(
     r"[,(] ?(?:(?:far |second |top )?(?:left|right|cent(?:er|re)|L|C) ?[,)]"  # Ann Lee, left,
     r"|(?:on )?[A-Z][a-z.]+ \d\d?, \d{4}\.$"  # in Oslo, May 3, 2031.
@@ -83,6 +95,7 @@ _CREDIT = re.compile(
 )
 _YEAR = re.compile(r"in [12]\d{3}")
 _REPORTING = AUXILIARIES | OTHER_VERBS | SPEECH_VERBS
+_DOUBTED, _MUCH_DOUBTED = 0.3, 0.8
 _SHORTEST_TABLE = 12  # words
 _LONGEST_CAPTION = 500  # characters
 
@@ -93,18 +106,21 @@ def dateline_length(sentence: str) -> int:
     return dateline.end() if dateline else 0
 
 
-def is_boilerplate(narration: str, words: list[str]) -> bool:
-    """Whether a sentence belongs to the page around a story, by what it has outside quotations."""
+def is_boilerplate(narration: str, words: list[str], junk: float, notes: bool) -> bool:
+    """Whether a sentence belongs to the page around a story, by what it has outside quotations.
+
+    A story may use the page's words too, so those need ``junk``, the judge's chance, to agree.
+    """
+    if junk > _MUCH_DOUBTED and (_ALSO_SUBJECTS.occur_in(words) or _NOTE.match(narration)):
+        return True
+    if junk > _DOUBTED and (_FURNITURE.occur_in(words) or _LABEL.match(narration)):
+        return True
+    if not notes and (_describes_a_scene(narration, words) or _ASIDE.match(narration)):
+        return True
     return (
-        _FURNITURE.occur_in(words)
-        or (len(words) > _SHORTEST_TABLE and 2 * sum(map(str.isdigit, words)) > len(words))
-        or _describes_a_scene(narration, words)
-        or bool(
-            _LABEL.match(narration)
-            or _ODD_MARK.search(narration)
-            or " MORE" in narration
-            or _CAPTION_ASIDE.search(narration)
-        )
+        (len(words) > _SHORTEST_TABLE and 2 * sum(map(str.isdigit, words)) > len(words))
+        or bool(_ODD_MARK.search(narration) or _CAPTION_ASIDE.search(narration))
+        or bool(_RUN_TOGETHER.match(narration))
     )
 
 

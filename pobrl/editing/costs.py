@@ -18,25 +18,34 @@ _USUAL = 0.08  # the cost that a third of a news article's sentences are under
 _SURELY_LEANS, _SURELY_SURNAME = 0.9, 0.7
 _SURELY_JUNK, _JUNK_COST = 0.85, 1.5
 _SURNAME, _ANOTHER = 10.0, 0.5
+_NOTES_AS_JUNK = 0.1  # to the judge, the lines of a memo look like a page's links
 _ALL_STRANGE = 0.5
 _SHORTEST = 5  # words in a sentence that says something
 
 
 def set_costs(
-    drafts: Drafts, text: Sentences, terms: Terms, judgement: Judgement, personal: np.ndarray
+    drafts: Drafts,
+    text: Sentences,
+    terms: Terms,
+    judgement: Judgement,
+    informal: np.ndarray,
+    notes: np.ndarray,
 ) -> np.ndarray:
-    """Fill in all that does not depend on the opening. ``personal`` is each sentence's style.
+    """Fill in all that does not depend on the opening. The last two are each sentence's style.
 
     Returns each sentence's costs by ``When``, for ``open_with``.
     """
     sentences, roles = drafts.sentences, judgement.roles.numpy()
     cluster, place = owners(text.sentence_start), np.arange(len(sentences))
     first, top = text.sentence_start[cluster], place - text.depths()
-    sound = np.maximum.accumulate(np.where(roles[:, Role.JUNK] < _SURELY_JUNK, place, NONE))
+    junk = (roles[:, Role.JUNK] > _SURELY_JUNK) & ~notes
+    sound = np.maximum.accumulate(np.where(junk, NONE, place))
     before = np.append(NONE, sound[:-1])
     before = np.where((before < top) | (place - before > 1 + MOST_HEADINGS), NONE, before - first)
 
-    costs = np.einsum("skw,sk->sw", judgement.flaws.numpy(), _gravity(text, terms, personal))
+    gravity = _gravity(text, terms, informal)
+    gravity[notes, Kind.BOILERPLATE] = _NOTES_AS_JUNK
+    costs = np.einsum("skw,sk->sw", judgement.flaws.numpy(), gravity)
     of_words = np.add.reduceat(judgement.word_flaws.numpy(), text.token_start[:-1])
     cost = costs[:, When.ALWAYS] + of_words[:, WordWhen.ALWAYS]
     usual_words = (np.bincount(cluster, text.words) / np.bincount(cluster))[cluster]
@@ -46,26 +55,25 @@ def set_costs(
     low = text.sentence_start[:-1] + np.diff(text.sentence_start) // 3
     cost -= np.clip(cost[np.lexsort((cost, cluster))[low]][cluster] - _USUAL, 0, cost)
     surely_leans = roles[:, Role.LEANS] > _SURELY_LEANS
-    is_junk = (roles[:, Role.JUNK] > _SURELY_JUNK) & (cost > _JUNK_COST)
-    is_junk &= text.words >= _SHORTEST  # a terse note looks like a heading
-    sentences["cost"] = np.where(is_junk | (surely_leans & (before == NONE)), BANNED, cost)
+    junk &= (cost > _JUNK_COST) & (text.words >= _SHORTEST)  # a terse line looks like a heading
+    sentences["cost"] = np.where(junk | (surely_leans & (before == NONE)), BANNED, cost)
     sentences["before"], sentences["neighbour"] = before, np.where(surely_leans, before, NONE)
     sentences["leans"] = costs[:, When.AFTER_GAP] + of_words[:, WordWhen.AFTER_GAP]
     sentences["sets_up"], sentences["entry"] = costs[:, When.BEFORE_GAP], costs[:, When.ENTERS]
     sentences["part"], sentences["document"] = top - first, text.document
     sentences["repeats"], sentences["repeated"] = judgement.repeats.numpy().T
-    _set_terms(drafts, text, terms, judgement, personal, first[terms.sentence])
+    _set_terms(drafts, text, terms, judgement, informal, first[terms.sentence])
     return costs
 
 
-def _gravity(text: Sentences, terms: Terms, personal: np.ndarray) -> np.ndarray:
+def _gravity(text: Sentences, terms: Terms, informal: np.ndarray) -> np.ndarray:
     """``(sentences, len(Kind))``: how many flaws one of each kind counts for."""
-    gravity = np.ones((len(personal), len(Kind)), np.float32)
+    gravity = np.ones((len(informal), len(Kind)), np.float32)
     gravity[:, Kind.MISLEADING] = _MISLEADING
-    gravity[personal, Kind.SPEAKER] = 0
+    gravity[informal, Kind.SPEAKER] = 0
     # Files that have no subject in common are all wanted, and so are all reviews.
     least = np.minimum.reduceat(strangeness(text, terms), text.sentence_start[:-1])
-    gravity[personal | (least >= _ALL_STRANGE)[owners(text.sentence_start)], Kind.UNRELATED] = 0
+    gravity[informal | (least >= _ALL_STRANGE)[owners(text.sentence_start)], Kind.UNRELATED] = 0
     return gravity
 
 
@@ -74,7 +82,7 @@ def _set_terms(
     text: Sentences,
     terms: Terms,
     judgement: Judgement,
-    personal: np.ndarray,
+    informal: np.ndarray,
     first: np.ndarray,
 ) -> None:
     sentences, entries = drafts.sentences, drafts.terms
@@ -86,14 +94,16 @@ def _set_terms(
     sentences["news"] = terms.by_sentence(entries["news"])
     is_name = text.tokens[terms.token] & CAPITAL != 0
     unexplained = judgement.unexplained.numpy()[terms.token]
-    surname = is_name & (
-        np.minimum(unexplained, 1 - unexplained[terms.introducer]) > _SURELY_SURNAME
+    surname = (
+        is_name
+        & ~informal[terms.sentence]
+        & (np.minimum(unexplained, 1 - unexplained[terms.introducer]) > _SURELY_SURNAME)
     )
     # Notes and reviews are all about one thing, so "the lid" needs no introduction.
-    flaws = judgement.word_flaws.numpy()[terms.token].T * (is_name | ~personal[terms.sentence])
+    flaws = judgement.word_flaws.numpy()[terms.token].T * (is_name | ~informal[terms.sentence])
     entries["unexplained"] = flaws[WordWhen.UNMET] + _SURNAME * surname
     # A reader cannot see that "the probe" meant another in its own file, so no label says so.
-    noun = ~is_name & ~personal[terms.sentence] & (terms.introducer != np.arange(len(first)))
+    noun = ~is_name & ~informal[terms.sentence] & (terms.introducer != np.arange(len(first)))
     entries["foreign"] = flaws[WordWhen.UNMET_AT_HOME] + _ANOTHER * noun * unexplained
 
 

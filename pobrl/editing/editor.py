@@ -32,16 +32,22 @@ _OPENING_WITH_QUERY = 25.0  # so that the answer comes first
 _SHORTER = 0.9  # than the predicted length: on validation, fewer flaws for no less ROUGE
 _LEANS_LITTLE = 0.3  # flaws
 
+_NO_MATCH = "no sentence has a word of the query, so it had no effect"
+_UNFIT = "the sentences with a word of the query are too long, or would not be clear by themselves"
+
 
 def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Selection]:
     """The summary of each cluster. A query is the cluster's reference."""
     text = without_run_ons(corpus)
-    terms, styles = Terms(text), styles_of(text)
+    terms = Terms(text)
     judgement, drafts = judge(text, terms), Drafts(corpus, limits, len(terms.word))
-    personal = np.repeat([style.personal for style in styles], np.diff(text.sentence_start))
-    costs = set_costs(drafts, text, terms, judgement, personal)
+    opens, junk = (judgement.roles[:, role].numpy() for role in (Role.OPENS, Role.JUNK))
+    styles = styles_of(text, opens)
+    kinds = [(style.informal, style.notes) for style in styles]
+    informal, notes = np.repeat(kinds, np.diff(text.sentence_start), 0).T
+    costs = set_costs(drafts, text, terms, judgement, informal, notes)
     # Notes and reviews report no event, so they open on what most of them speak of.
-    opens = np.where(personal, 0.5, judgement.roles[:, Role.OPENS].numpy())
+    opens = np.where(informal, 0.5, opens)
     merits = opening_merits(drafts, text, terms, costs, opens)
     relevance = terms.relevance(corpus.references) if len(corpus.references.tokens) else None
 
@@ -53,21 +59,26 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
         _leave_out(draft, strays, limits, appraisal.longest)
         draft.totals["strictness"] = strictness = _strictness(draft, limits)
         worth = standing(draft)
-        review = Review(draft, Passages(cluster, styles[index]), worth)
+        review = Review(draft, Passages(cluster, styles[index], junk[rows]), worth)
         opening, reward = best_opening(draft, review, merits[rows] + worth), OPENING
         if relevance is not None:
             match = 1 / min(strictness, 16)  # in flaws, a few of which a query must outweigh
             if best := relevance[rows].max(where=sentences["cost"] < BANNED, initial=0):
                 sentences["cost"] -= _QUERY_REWARD * match * relevance[rows] / best
                 reward = _OPENING_WITH_QUERY * match
-            else:
-                notices.append("no sentence has a word of the query, so it had no effect")
         if opening is not None:
-            open_with(draft, costs[rows], opening, opens[rows][opening] > LIKELY)
+            open_with(
+                draft,
+                costs[rows],
+                opening,
+                opens[rows][opening] > LIKELY and not styles[index].notes,
+            )
             sentences["cost"][opening] -= reward
             search(draft, limits, review)
         picks = sorted(draft.picks(), key=sentences["rank"].item)
         picks = picks or [_last_resort(draft, review, worth, limits, notices)]
+        if relevance is not None and not relevance[rows][picks].any():
+            notices.append(_UNFIT if relevance[rows].any() else _NO_MATCH)
         explained = explain(method, appraisal, cluster, picks)
         trimmed = review.passages.trimmed(picks)
         yield Selection(explained, trimmed, displaced(draft, picks), strays, notices)

@@ -31,6 +31,7 @@ FUNCTION_WORDS = (
         they this those three too two ve very what where which who whom whose why yet
     """)
 )
+REPORTING = _words("according said says told")
 SPEECH_VERBS = _words("""
     according acknowledged added adding adds admitted admits announced argued argues asked asks
     claimed claims concluded concludes continued continues declared explained explains insisted

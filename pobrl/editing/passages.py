@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from string import punctuation
 
+import numpy as np
+
 from pobrl.editing import boilerplate, quotations
 from pobrl.editing.english import FIRST_PERSON, TITLES, WE_AND_YOU
+from pobrl.editing.layout import Layout, denies
 from pobrl.editing.style import Style
 from summ_env.encoding import EncodedCorpus
-from summ_env.paragraphs import paragraphs
 
 _MARKS = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _STOPPED = re.compile(r"(?<![.?])(?<!\. )[.!?] ?[”’')\]]* ?”?\.?$|[a-zA-Z]:$(?<![A-Z]{4}:)")
 _CUT_SHORT = re.compile(rf" (?:v|(?:{'|'.join(map(str.title, TITLES))})(?:\. [A-Z.]+)?)\.$")
-_TURN = re.compile(r"[A-Z]{2,}(?: [A-Z]{2,})?: ")  # of a transcript, or at the top, a dateline
 _OPENING_MARK = re.compile(r"(?:``|[\"“„«'‘])\s*(?=\S)")
 _MYSELF = re.compile(r"(?<!War )\b(?:[Ii](?![-.,\w])|[Mm]y\b|(?<!told )(?<!tells )me\b)")
 _LONGEST_EXCLAMATION = 12  # words
@@ -34,6 +35,7 @@ class Flaw(Enum):
     FRAGMENT = auto()
     BROKEN_QUOTE = auto()
     NO_SPEAKER = auto()  # "I", or the text of a block quotation
+    DENIED = auto()  # by its heading, as under "Do not"
 
 
 @dataclass(eq=False, slots=True)
@@ -46,21 +48,26 @@ class Passage:
     flaw: Flaw | None = None
     opens_paragraph: bool = False
     runs_on: bool = False  # its quotation goes on in the next paragraph, which opens it again
+    listed: bool = False
+    turn: int | None = None  # in a paragraph that starts with its speaker's name, that sentence
     narration: str = ""  # the text with its quotations emptied
     words: list[str] = field(default_factory=list)  # in lower case
     unquoted: list[str] = field(default_factory=list)  # the words of the narration
 
 
 class Passages:
-    """The passages of a corpus of one cluster, by the index of any of their sentences."""
+    """The passages of a corpus of one cluster, by the index of any of their sentences.
 
-    def __init__(self, corpus: EncodedCorpus, style: Style) -> None:
-        self.style = style
+    ``junk`` is the judge's chance that each sentence is no part of the story.
+    """
+
+    def __init__(self, corpus: EncodedCorpus, style: Style, junk: np.ndarray) -> None:
+        self.style, self._junk = style, junk
         self.document: list[int] = corpus.source.document.tolist()
         self._trimmed: dict[int, int] = {}  # where a sentence starts once its dateline is cut
         self._starts, self._ends = corpus.spans.T.tolist()
         self._documents = corpus.cluster(0).documents
-        self._paragraphs: dict[int, list[tuple[int, int]]] = {}
+        self._layouts: dict[int, Layout] = {}
         self._passages: dict[int, Passage] = {}
         self._examined: set[Passage] = set()
 
@@ -71,7 +78,7 @@ class Passages:
         if passage not in self._examined:
             self._examined.add(passage)
             passage.text = " ".join(passage.text.split())
-            if passage.opens_paragraph:
+            if passage.opens_paragraph and passage.turn is None:
                 self._trim(passage)
             passage.flaw = passage.flaw or self._examine(passage)
         return passage
@@ -122,55 +129,56 @@ class Passages:
     def _read_paragraph(self, sentence: int) -> None:
         document = self.document[sentence]
         text = self._documents[document]
-        if document not in self._paragraphs:
-            self._paragraphs[document] = list(paragraphs(text.replace("\ufeff", " ")))
-        bounds = self._paragraphs[document]
-        number = bisect_left(bounds, (self._ends[sentence],)) - 1
-        start, end = bounds[number]
+        if document not in self._layouts:
+            self._layouts[document] = Layout(text, self.style.notes)
+        layout = self._layouts[document]
+        number = bisect_left(layout.bounds, (self._ends[sentence],)) - 1
+        (start, end), setting = layout.bounds[number], layout.setting(number)
         low, high = bisect_left(self.document, document), bisect_right(self.document, document)
         first, last = (bisect_left(self._starts, edge, low, high) for edge in (start, end))
 
-        flaw = None
+        marked = quotations.mark_quotations(text[start:end].replace("\n", " ").replace("\r", " "))
+        flaw, broadcast = None, setting.turn.isupper() and not self.style.informal
         if boilerplate.is_credited(text[start:end]):
             flaw = Flaw.BOILERPLATE
-        marked = quotations.mark_quotations(text[start:end].replace("\n", " ").replace("\r", " "))
-        above = text[slice(*bounds[number - 1])] if number else ""
-        if above.endswith(":") and not above.isupper() and "“" not in marked:
-            flaw = flaw or Flaw.NO_SPEAKER
-        if number > 1 and _TURN.match(marked):
-            flaw = flaw or Flaw.NO_SPEAKER
+        elif broadcast or (setting.cited and "“" not in marked):
+            flaw = Flaw.NO_SPEAKER
+        elif setting.denied and "“" not in marked:
+            flaw = Flaw.DENIED
         texts = [
             marked[self._starts[s] - start : self._ends[s] - start] for s in range(first, last)
         ]
         for left, right in quotations.whole_quotations(texts):
             joined = " ".join(texts[left:right])
             passage = Passage(range(first + left, first + right), document, joined, flaw)
-            passage.opens_paragraph = left == 0
+            passage.opens_paragraph, passage.listed = left == 0, setting.listed
+            passage.turn = first if setting.turn else None
             for member in passage.sentences:
                 self._passages[member] = passage
         if last < high and quotations.is_open(passage.text):
             passage.runs_on = bool(self._reopening(last))
 
     def _examine(self, passage: Passage) -> Flaw | None:
-        text = passage.text
+        text, junk = passage.text, self._junk[passage.sentences.start]
         narration = quotations.narration(text + "”" if passage.runs_on else text)
         if narration is None:
             return Flaw.BROKEN_QUOTE
         words = _words(text)
         unquoted = words if narration is text else _words(narration)
-        if not words or boilerplate.is_boilerplate(narration, unquoted):
+        if not words or boilerplate.is_boilerplate(narration, unquoted, junk, self.style.notes):
             return Flaw.BOILERPLATE
-        if self._is_fragment(text):
+        if self._is_fragment(passage):
             return Flaw.FRAGMENT
-        has_the_floor = self.style.personal or passage.document == self.style.narrator
+        has_the_floor = self.style.informal or passage.document == self.style.narrator
         if not has_the_floor and _has_a_voice(narration, unquoted):
             return Flaw.NO_SPEAKER
         passage.narration, passage.words, passage.unquoted = narration, words, unquoted
         return None
 
-    def _is_fragment(self, text: str) -> bool:
+    def _is_fragment(self, passage: Passage) -> bool:
+        text, needs_no_stop = passage.text, passage.listed and self.style.notes
         return (
-            (self.style.punctuated and not _STOPPED.search(text, len(text) - 6))
+            (self.style.punctuated and not (needs_no_stop or _STOPPED.search(text, len(text) - 6)))
             or (self.style.capitalized and text[0].islower() and text.partition(" ")[0].islower())
             or text.count("(") != text.count(")")
             or bool(_CUT_SHORT.search(text, len(text) - 12))
@@ -180,7 +188,7 @@ class Passages:
         """Move the start of a passage past its dateline, if it has one."""
         first = passage.sentences.start
         length = boilerplate.dateline_length(passage.text)
-        if length:
+        if length and not denies(passage.text[:length]):
             source = self._documents[self.document[first]][self._starts[first] : self._ends[first]]
             dateline = passage.text[:length].replace(" ", "")
             cut = re.match(rf"(?:\S\s*){{{len(dateline)}}}(?=\S)", source)

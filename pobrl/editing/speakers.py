@@ -34,6 +34,9 @@ _GOES_ON = frozenset(["but", "and", "yet", "instead", "then", "however", "it", "
 _TIMES = PERIODS | CALENDAR | {"who"}
 _POINTERS = frozenset(["this", "that", "these", "those"])
 _BARE_POINTER = re.compile(r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b")
+_EARLY_OBJECT = re.compile(  # too early for what it stands for to be in the same sentence
+    r"(?:\w+ ){2,4}(?:it|them)(?:\.$| (?:to|in|on|for|with|by|from|at|back|up|out)\b)"
+)
 _HE_OR_SHE = frozenset(["he", "him", "his", "she", "her"])
 _FRONTED = PREPOSITIONS | SUBORDINATORS
 _NAME = re.compile(r"(?:(\w{1,30}) )??((?:[A-ZÀ-Þ][\w-]*\.? ?)+)")
@@ -44,6 +47,8 @@ _BEFORE_THINGS = frozenset(["the", "a", "an", "in", "near"])
 def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Passage | None]:
     """The passages that must come with ``passage``. ``None`` is one that cannot be had."""
     words, narration = passage.unquoted, passage.narration
+    if passage.turn is not None and not passage.opens_paragraph:
+        yield passages[passage.turn]
     if passage.runs_on:
         yield (following := _continuation(passage, passages))
         if not words and following and following.unquoted:  # which names the speaker
@@ -73,6 +78,7 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
         (first in _GOES_ON and passage.text[0] != "“" and doubted)
         or (first in _POINTERS and second not in _TIMES)
         or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
+        or (("it" in words[:5] or "them" in words[:5]) and _EARLY_OBJECT.match(narration))
     ):
         yield passages.before(passage)
 

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pobrl.editing.english import FIRST_PERSON, WE_AND_YOU
+from pobrl.editing.english import FIRST_PERSON, REPORTING, WE_AND_YOU
 from summ_env.encoding import Sentences
 from summ_env.mdp import LARGEST
 from summ_env.tokens import CAPITAL, EXCLAIM, FLAG_BITS, PERIOD, QUOTED, word_ids
 from summ_env.vocabulary import VOCABULARY_SIZE
 
-_PERSONAL_SHARE, _LEAST_SHARE = 0.3, 0.2  # of a document's sentences
+_PERSONAL_SHARE, _LEAST_SHARE, _REPORTED_SHARE = 0.3, 0.15, 0.3  # of the sentences
 _NARRATOR_SHARE, _NARRATOR_SENTENCES = 0.1, 3
 _PERSONAL_WORDS = 200  # in a typical document; the voices of longer ones would run together
+_NOTES_WORDS, _LIKELY_LEAD = 500, 0.08
+_PERSON, _SPEECH = 1, 2  # kinds of word
 
 
 class Style(NamedTuple):
@@ -25,12 +27,18 @@ class Style(NamedTuple):
     """Sentences start with a capital."""
     personal: bool
     """The writers say *I* or *you*, as in reviews, notes and manuals."""
+    notes: bool
+    """It is short, reports no event and seldom says who said what, unlike the judge's lessons."""
     narrator: int
     """The document, if any, whose writer often does and which is most of the cluster."""
 
+    @property
+    def informal(self) -> bool:
+        return self.personal or self.notes
 
-def styles_of(text: Sentences) -> list[Style]:
-    """The style of most of each cluster's text."""
+
+def styles_of(text: Sentences, opens: np.ndarray) -> list[Style]:
+    """The style of most of each cluster. ``opens`` is each sentence's chance of being a lead."""
     tokens, starts, documents = text.tokens, text.token_start, text.document_start()
     first_document = np.searchsorted(documents, text.sentence_start)
 
@@ -42,30 +50,33 @@ def styles_of(text: Sentences) -> list[Style]:
 
     stopped = by_document(text.words * (tokens[starts[1:] - 1] & (PERIOD | EXCLAIM) != 0))
     capital = by_document(text.words * (tokens[starts[:-1]] & CAPITAL != 0))
-    addressed = _personal().take(tokens >> FLAG_BITS, mode="clip") & (tokens & QUOTED == 0)
-    words, personal = (
-        by_document(text.words),
-        by_document(np.logical_or.reduceat(addressed, starts[:-1])),
-    )
+    kinds = _kinds().take(tokens >> FLAG_BITS, mode="clip") * (tokens & QUOTED == 0)
+    kinds = np.bitwise_or.reduceat(kinds, starts[:-1])
+    personal, reported = (by_document(kinds & kind != 0) for kind in (_PERSON, _SPEECH))
+    words, sentences = by_document(text.words), np.diff(text.sentence_start)
     share, total = personal / np.diff(documents), by_cluster(words)
     clear = (np.diff(first_document) == 1) | (by_cluster(words**2) < _PERSONAL_WORDS * total)
     mostly = 2 * by_cluster(words * (share > _PERSONAL_SHARE)) > total
-    throughout = np.minimum.reduceat(share, first_document[:-1]) > _LEAST_SHARE
-    throughout &= by_cluster(personal) > _PERSONAL_SHARE * np.diff(text.sentence_start)
+    throughout = 2 * by_cluster(np.sign(personal)) > np.maximum(np.diff(first_document), 2)
+    throughout &= by_cluster(personal) > _LEAST_SHARE * sentences
     narrates = (share > _NARRATOR_SHARE) & (personal >= _NARRATOR_SENTENCES)
     narrates &= 3 * words > 2 * total.repeat(np.diff(first_document))
     numbers = np.where(narrates, text.document[documents[:-1]], LARGEST)
+    notes = clear & (by_cluster(words**2) < _NOTES_WORDS * total)
+    notes &= by_cluster(reported) < _REPORTED_SHARE * sentences
     columns = (
         2 * by_cluster(stopped) > total,
         2 * by_cluster(capital) > total,
         clear & (mostly | throughout),
+        notes & (np.maximum.reduceat(opens, text.sentence_start[:-1]) < _LIKELY_LEAD),
         np.minimum.reduceat(numbers, first_document[:-1]),
     )
     return list(map(Style, *(column.tolist() for column in columns)))
 
 
 @cache
-def _personal() -> np.ndarray:
-    table = np.zeros(VOCABULARY_SIZE + 1, bool)
-    table[word_ids(FIRST_PERSON | WE_AND_YOU)] = True
+def _kinds() -> np.ndarray:
+    table = np.zeros(VOCABULARY_SIZE + 1, np.uint8)
+    table[word_ids(FIRST_PERSON | WE_AND_YOU)] = _PERSON
+    table[word_ids(REPORTING)] = _SPEECH
     return table

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 from numba import njit
 
-from pobrl.editing.english import FUNCTION_WORDS
+from pobrl.editing.english import FUNCTION_WORDS, REPORTING
 from summ_env.encoding import Sentences, changes, owners
 from summ_env.tokens import FLAG_BITS, word_ids
 from summ_env.vocabulary import VOCABULARY_SIZE
@@ -15,7 +15,7 @@ from summ_env.vocabulary import VOCABULARY_SIZE
 def _rarity() -> np.ndarray:
     """A weight for each id, and one last for all unknown words. Ids rise as words get rarer."""
     weights = np.log1p(np.minimum(np.arange(VOCABULARY_SIZE + 1), 3000) / 10)
-    weights[word_ids(FUNCTION_WORDS | {"said", "says", "told", "mr"})] = 0
+    weights[word_ids(FUNCTION_WORDS | REPORTING | {"mr"})] = 0
     return weights / weights.max()
 
 

@@ -49,8 +49,8 @@ def test_markdown_loses_its_markup_and_code(tmp_path):
     assert read_document(path).split("\n\n") == [
         "Bridge shut",
         "The barge hit pier 3 & sank. Nobody was hurt.",
-        "Ferries",
-        "Buses",
+        "- Ferries",
+        "- Buses",
         "We will rebuild.",
     ]
 
@@ -80,6 +80,27 @@ def test_a_word_file_is_read_with_its_tables_and_its_changes_accepted(tmp_path):
     assert read_document(tmp_path / "a.docx") == (
         "Bridge shut\n\nFerries will run.\n\nRepairs take six weeks."
     )
+
+
+def test_struck_words_are_dropped_and_lists_keep_a_mark_in_every_format(tmp_path):
+    (tmp_path / "a.md").write_text(
+        f"{TEXT}\n\nFares are ~~$9~~<del>$6</del>$4.\n\n~~Buses run.~~\n\n1. Ferries run."
+    )
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS[1:])
+    (tmp_path / "a.html").write_text(
+        f'<html><meta charset="utf-8"><article><h1>Bridge shut</h1>{body}<p>Fares are <s>$9</s>'
+        "<del>$6</del>$4.</p><ul><li>Ferries run.</li></ul></article></html>",
+        "utf-8",
+    )
+    document = docx.Document()
+    for paragraph in PARAGRAPHS:
+        document.add_paragraph(paragraph)
+    fares = document.add_paragraph("Fares are ")
+    fares.add_run("$9").font.strike = True
+    fares.add_run("$4.").font.strike = False
+    document.add_paragraph("Ferries run.", "List Bullet")
+    document.save(tmp_path / "a.docx")
+    assert read_documents([tmp_path]).texts == 3 * [f"{TEXT}\n\nFares are $4.\n\n- Ferries run."]
 
 
 def test_a_pdf_gives_whole_paragraphs_across_its_pages(tmp_path):

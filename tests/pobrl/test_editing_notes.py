@@ -1,0 +1,107 @@
+"""Editing of text that is not news: memos, lists, minutes, transcripts and reviews."""
+
+import pytest
+
+import pobrl
+
+START = "The migration starts on Friday night."
+KITCHEN = "The office kitchen will be repainted in the spring."
+
+
+def lines(*documents, **options):
+    return str(pobrl.summarize(documents, **options)).splitlines()
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The monthly newsletter will be cancelled to save $30,000.",
+        "The privacy policy will be rewritten after the data breach.",
+        "Bug #412 corrupted the records of 900 customers.",
+        "The new service will be written in C# next year.",
+        "Correction: the revenue figure was $2 million, not $20 million.",
+        "We chose PostgreSQL for the orders database.",
+        "Tom Reed: fix the payment bug before the launch.",
+    ],
+)
+def test_a_memo_may_use_the_words_of_a_web_page(sentence):
+    assert lines(f"{START}\n\n{sentence}\n\n{KITCHEN}", sentences=3) == [START, sentence, KITCHEN]
+
+
+@pytest.mark.parametrize("lead_in", ["Do not", "Don’ts", "You must never:", "Rejected options:"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_list_of_what_not_to_do_is_never_given_as_advice(lead_in, gap):
+    items = ["- Delete the MySQL backups after the sync.", "- Restart the primary database twice."]
+    document = f"{START}\n\n{gap.join([lead_in, *items])}\n\n{KITCHEN}"
+    assert lines(document, words=99) == [START, KITCHEN]
+
+
+def test_a_label_that_denies_is_not_trimmed_like_a_dateline():
+    myth = "MYTH — Going outside with wet hair will give a child a cold."
+    assert lines(f"{myth}\n\n{KITCHEN}", sentences=2) == [myth, KITCHEN]
+
+
+@pytest.mark.parametrize("bullet", ["- ", ""])
+def test_what_follows_a_colon_can_be_had(bullet):
+    decisions = ["The library will close in June.", "Council tax will rise by 5 percent."]
+    document = "\n\n".join([START, "There are two decisions:", *(bullet + d for d in decisions)])
+    assert lines(document, sentences=4) == [START, *decisions]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_unpunctuated_lines_are_sentences_and_not_one_wrapped_paragraph(newline):
+    reviews = [
+        "Great kettle, boils fast and looks good",
+        "Started leaking from the base after three weeks",
+        "Too loud and the beep cannot be turned off",
+    ]
+    assert lines(newline.join(reviews) + newline, sentences=3) == reviews
+
+
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_each_turn_of_a_meeting_keeps_its_speaker(case):
+    turns = {
+        f"{case('Tom Reed')}: I doubt that we can ship this week.": "I need four more days for it.",
+        f"{case('Mei Lin')}: I am against a delay to the launch.": "I would ship without payments.",
+    }
+    document = "\n\n".join(map(" ".join, turns.items()))
+    speakers = {rest: first for first, rest in turns.items()}
+    for count in range(1, 5):
+        summary = lines(document, sentences=count, query="payments")
+        assert len(summary) == count
+        for place, line in enumerate(summary):
+            assert line in turns or summary[place - 1 : place] == [speakers[line]]
+
+
+def test_it_is_not_given_another_meaning():
+    bill, paid = "The final bill came to $240 with tax.", "The landlord will pay it."
+    document = f"A plumber replaced the trap. The floor of the cupboard is rotten. {bill} {paid}"
+    assert lines(document, sentences=3, query="landlord")[-2:] == [bill, paid]
+
+
+def test_an_email_is_not_summed_up_by_its_disclaimer():
+    email = (
+        "Hi Mark,\n\nCan you approve the new quote by Friday? It went up to $6,500.\n\nSarah\n\n"
+        "This email is confidential and meant solely for the named recipient. Acme Corp accepts no "
+        "liability for any damage caused by viruses transmitted by this email."
+    )
+    assert lines(email) == ["Can you approve the new quote by Friday?", "It went up to $6,500."]
+
+
+def test_reviews_with_titles_are_not_taken_for_unrelated_files():
+    reviews = [
+        "★★★★★ Great kettle\n\nBoils fast and looks great on the counter. I use it every morning.",
+        "★☆☆☆☆ Leaks\n\nStarted leaking after three weeks. Nobody answered my emails. Do not buy.",
+        "★★☆☆☆ Poor\n\nThis kettle leaks too. The lid is hard to open. Returned it for a refund.",
+        "★★★★☆ Loud\n\nThe presets are handy for green tea. It beeps and you can't turn that off.",
+        "★★★★★ Love it\n\nThis kettle boils a litre in three minutes and keeps it warm for hours.",
+        "★☆☆☆☆ Unsafe\n\nThe handle came off while I was pouring. This thing should be recalled.",
+    ]
+    summary = pobrl.summarize(reviews, query="handle")
+    assert "handle came off" in str(summary) and not summary.notices
+
+
+def test_a_query_whose_only_answer_is_refused_says_so():
+    summary = pobrl.summarize(f"{START} {KITCHEN}\n\nClick here for our recipes.", query="recipes")
+    assert "recipes" not in str(summary)
+    assert "would not be clear by themselves" in summary.notices[0]
