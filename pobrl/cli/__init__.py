@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from typing import NoReturn
 
 from summ_env.errors import InputError
@@ -35,6 +36,7 @@ class Notices(logging.Handler):
 def build_parser(commands: Sequence[str] = COMMANDS) -> Parser:
     """The parser, with only the modules of ``commands`` imported."""
     parser = Parser(prog="pobrl", description="Summarize many documents on one subject.")
+    parser.add_argument("--version", action="version", version=f"pobrl {version('pobrl')}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in commands:
         module = importlib.import_module(f".{name}", __name__)

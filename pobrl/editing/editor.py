@@ -57,22 +57,15 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
         draft, notices = drafts.start(index, appraisal.worth), list[str]()
         sentences = draft.sentences
         _leave_out(draft, strays, limits, appraisal.longest)
-        draft.totals["strictness"] = strictness = _strictness(draft, limits)
+        draft.totals["strictness"] = _strictness(draft, limits)
         worth = standing(draft)
         review = Review(draft, Passages(cluster, styles[index], junk[rows]), worth)
-        opening, reward = best_opening(draft, review, merits[rows] + worth), OPENING
-        if relevance is not None:
-            match = 1 / min(strictness, 16)  # in flaws, a few of which a query must outweigh
-            if best := relevance[rows].max(where=sentences["cost"] < BANNED, initial=0):
-                sentences["cost"] -= _QUERY_REWARD * match * relevance[rows] / best
-                reward = _OPENING_WITH_QUERY * match
+        opening = best_opening(draft, review, merits[rows] + worth)
+        steered = relevance is not None and _steer(draft, relevance[rows])
         if opening is not None:
-            open_with(
-                draft,
-                costs[rows],
-                opening,
-                opens[rows][opening] > LIKELY and not styles[index].notes,
-            )
+            out_of_turn = opens[rows][opening] > LIKELY and not styles[index].notes
+            open_with(draft, costs[rows], opening, out_of_turn)
+            reward = _OPENING_WITH_QUERY * _match(draft) if steered else OPENING
             sentences["cost"][opening] -= reward
             search(draft, limits, review)
         picks = sorted(draft.picks(), key=sentences["rank"].item)
@@ -100,6 +93,18 @@ def _strictness(draft: Draft, limits: Limits) -> float:
     if room := limits.in_words():
         return float(np.interp(room, *_STRICTNESS_UNDER_LIMIT))
     return float(np.interp(draft.totals["word_limit"][0], *_STRICTNESS))
+
+
+def _steer(draft: Draft, relevance: np.ndarray) -> bool:
+    """Reward the answers to a query. False if there is none to be had."""
+    if best := relevance.max(where=draft.sentences["cost"] < BANNED, initial=0):
+        draft.sentences["cost"] -= _QUERY_REWARD * _match(draft) * relevance / best
+    return bool(best)
+
+
+def _match(draft: Draft) -> float:
+    """What a match is in flaws, a few of which a query must outweigh at any strictness."""
+    return 1 / min(float(draft.totals["strictness"][0]), 16)
 
 
 def _last_resort(

@@ -8,7 +8,6 @@ from agents.coverage.labels import BANDS
 from agents.coverage.worth import Worth
 from pobrl.editing.costs import open_with, set_costs
 from pobrl.editing.judge import judge
-from pobrl.editing.style import styles_of
 from pobrl.editing.terms import Terms
 from pobrl.methods import load_method
 from pobrl.picking import Limits, blend_picks
@@ -38,10 +37,9 @@ def test_a_drafts_value_depends_on_its_sentences_and_not_on_how_they_came(
     text, (appraisal,) = cluster.source, appraise(method, cluster, FREE)
 
     def totals(sentences):
-        terms, (style,) = Terms(text), styles_of(text)
+        terms, news = Terms(text), np.zeros(len(text.words), bool)
         drafts = Drafts(cluster, FREE, len(terms.word))
-        personal = np.full(len(text.words), style.personal)
-        costs = set_costs(drafts, text, terms, judge(text, terms), personal)
+        costs = set_costs(drafts, text, terms, judge(text, terms), news, news)
         open_with(draft := drafts.start(0, appraisal.worth), costs, opening, True)
         for sentence in sentences:
             put(draft, sentence)
@@ -70,3 +68,10 @@ def test_the_search_drops_two_good_sentences_for_a_better_one_that_needs_their_r
     put(draft, 1)
     search(draft, limits)
     assert draft.picks() == [2]
+
+
+def test_a_word_limit_is_not_plugged_with_scraps(corpus, method):
+    document = "\n\n".join([*corpus.cluster(0).documents, "II", "See above.", "Id. at 23."])
+    cluster = summ_env.encode([summ_env.Cluster("a", (document,))])
+    for words in range(40, 120, 7):
+        assert cluster.source.words[method.pick(cluster, words)[0]].min() > 3
