@@ -1,6 +1,7 @@
 """Interchangeable ways to quote a document's most useful sentences."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -43,7 +44,10 @@ class Extractor:
     ) -> Summary:
         """At most ``words`` words of whole sentences, in source order."""
         agent = _ranking(self._classifier, (*documents,)) if self._classifier else self._agent
-        return summarize(documents, words, model=agent, edited=False, names=names)
+        extract = summarize(documents, words, model=agent, edited=False, names=names)
+        # Filling a limit plugs its last gap with scraps, such as page numbers.
+        kept = tuple(each for each in extract.sentences if len(each.text.split()) >= FEWEST_WORDS)
+        return replace(extract, sentences=kept or extract.sentences)
 
 
 class _Ranking(Baseline):

@@ -14,14 +14,13 @@ from agents.coverage.worth import Worth, worths
 from agents.pointer import network_of
 from pobrl.methods import Method
 from pobrl.picking import Limits, Why, blend_picks
-from pobrl.search.draft import BANNED, Drafts, matches
+from pobrl.search.draft import Drafts, matches
 from pobrl.search.moves import TYPICAL_WORDS, put, search
 from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import Episodes
 
 BIGRAM_WEIGHT = 1.5
 """In packing a word limit. On validation, ROUGE-2 gains more by it than ROUGE-1 loses."""
-_SHORTEST = 5  # words
 _LEAST_LAMBDA = 0.05
 _LONGEST = 400, 1.6  # with no limit, at most this many words or times the reference's length
 
@@ -136,12 +135,8 @@ def repacked(
                 drafts.start(row, appraisal.worth.tilted(bigram_weight)),
                 made[indices[row]],
             )
-            lengths = draft.sentences["words"]
-            scrap = lengths < min(_SHORTEST, lengths.mean() / 3)  # would only plug the last gap
-            draft.sentences["cost"][scrap] = BANNED
             for pick in picks:
-                if not scrap[pick]:
-                    put(draft, pick)
+                put(draft, pick)
             search(draft, limits)
             kept = [pick for pick in picks if draft.sentences["chosen"][pick]]
             order = list(dict.fromkeys(kept + draft.picks())) or list(picks)

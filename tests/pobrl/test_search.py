@@ -68,10 +68,3 @@ def test_the_search_drops_two_good_sentences_for_a_better_one_that_needs_their_r
     put(draft, 1)
     search(draft, limits)
     assert draft.picks() == [2]
-
-
-def test_a_word_limit_is_not_plugged_with_scraps(corpus, method):
-    document = "\n\n".join([*corpus.cluster(0).documents, "II", "See above.", "Id. at 23."])
-    cluster = summ_env.encode([summ_env.Cluster("a", (document,))])
-    for words in range(40, 120, 7):
-        assert cluster.source.words[method.pick(cluster, words)[0]].min() > 3
