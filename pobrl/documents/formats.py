@@ -40,7 +40,10 @@ def markdown_text(content: bytes, name: str) -> str:
     limits.check_characters([source], name)
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(source)
     return _joined(
-        (outer.type == "list_item_open", "".join(_inline_text(inline.children or [])))
+        (
+            _bullet(outer.level // 2) if outer.type == "list_item_open" else "",
+            "".join(_inline_text(inline.children or [])),
+        )
         for outer, opening, inline in zip(tokens[-1:] + tokens, tokens, tokens[1:], strict=False)
         if opening.type in ("paragraph_open", "heading_open")
     )
@@ -59,9 +62,13 @@ def _inline_text(tokens: list[Any]) -> Iterator[str]:
             yield " "
 
 
-def _joined(paragraphs: Iterable[tuple[bool, str]]) -> str:
-    """Each is whether it is a list's item, and its text."""
-    return "\n\n".join("- " * listed + text.strip() for listed, text in paragraphs if text.strip())
+def _bullet(depth: int) -> str:
+    return "  " * depth + "- "
+
+
+def _joined(paragraphs: Iterable[tuple[str, str]]) -> str:
+    """Each is its bullet, if it is an item of a list, and its text."""
+    return "\n\n".join(bullet + text.strip() for bullet, text in paragraphs if text.strip())
 
 
 def html_text(content: bytes, name: str) -> str:
@@ -91,7 +98,10 @@ def docx_text(content: bytes, name: str) -> str:
     unstruck = "[not((w:rPr/w:strike|w:rPr/w:dstrike)[not(@w:val='0' or @w:val='false')])]"
     listed = "boolean(w:pPr[w:numPr/w:numId/@w:val!='0' or starts-with(w:pStyle/@w:val,'List')])"
     return _joined(
-        (each.xpath(listed), "".join(run.text for run in each.xpath(f".//w:r{shown}{unstruck}")))
+        (
+            _bullet(0) * each.xpath(listed),
+            "".join(run.text for run in each.xpath(f".//w:r{shown}{unstruck}")),
+        )
         for each in body.xpath(f".//w:p{shown}")
     )
 

@@ -18,7 +18,8 @@ _DATELINES = [
     rf"{_TITLED}, {_TITLED} ?{_DASH}(?= ?[A-Z])",  # Salem, Ore. —
     rf"{_DASH}|[•◦▪‣·]|\* |\d{{1,2}}[.)] (?=[A-Z])",  # a bullet, or what a lost dateline left
 ]
-_DATELINE = re.compile(rf"(?:{'|'.join(_DATELINES)}) ?(?=[^\W_]|[“‘'\[])")
+_VERDICT = r"(?!.{0,20}\b(?:NOT?|NEVER|TODO|DRAFT|PROPOSED|REJECTED|CANCELL?ED)\b)"  # is no place
+_DATELINE = re.compile(rf"{_VERDICT}(?:{'|'.join(_DATELINES)}) ?(?=[^\W_]|[“‘'\[])")
 
 _PICTURE = "photo|photos|photograph|image|images|picture|video|illustration|screenshot"
 _FURNITURE = Phrases(
@@ -89,7 +90,8 @@ _CAPTION_ASIDE = re.compile(
 )
 _CREDIT = re.compile(
     r"[.!?…”\"] ?[(\[](?:[A-Z]|photo|image|credit)[^()]*[)\]]$"  # ... roof. (Ann Lee/Agency)
-    r"|[.!?”\"] [^.]*(?:\w ?/ ?[A-Z]|Getty|Photo|Credit|Image|REUTERS|AP\b)[^.]*(?:\.com)?$"
+    r"|[.!?”\"] [^.]*(?:\w ?/ ?[A-Z]|Getty|Photo|Credit|Courtesy|Image|REUTERS|AP\b)"
+    r"[^.]*(?:\.com)?$"
     r"|\(@\w+\) \w+ \d+, \d+$"  # the signature of a tweet
     r"|\.(?: |\.\. )(?:less|more)$"  # a gallery's button
 )

@@ -33,7 +33,7 @@ _SHORTER = 0.9  # than the predicted length: on validation, fewer flaws for no l
 _LEANS_LITTLE = 0.3  # flaws
 
 _NO_MATCH = "no sentence has a word of the query, so it had no effect"
-_UNFIT = "the sentences with a word of the query are too long, or would not be clear by themselves"
+_UNFIT = "the sentences that have a word of the query could not be used"
 
 
 def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Selection]:
@@ -48,7 +48,7 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
     costs = set_costs(drafts, text, terms, judgement, informal, notes)
     # Notes and reviews report no event, so they open on what most of them speak of.
     opens = np.where(informal, 0.5, opens)
-    merits = opening_merits(drafts, text, terms, costs, opens)
+    merits = opening_merits(drafts, text, terms, costs, opens, notes)
     relevance = terms.relevance(corpus.references) if len(corpus.references.tokens) else None
 
     views = zip(appraise(method, corpus, limits), find_strays(text, terms, styles), strict=True)
@@ -67,6 +67,9 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
             open_with(draft, costs[rows], opening, out_of_turn)
             reward = _OPENING_WITH_QUERY * _match(draft) if steered else OPENING
             sentences["cost"][opening] -= reward
+        elif styles[index].notes:  # all in lists, perhaps
+            open_with(draft, costs[rows], 0, False)
+        if opening is not None or styles[index].notes:
             search(draft, limits, review)
         picks = sorted(draft.picks(), key=sentences["rank"].item)
         picks = picks or [_last_resort(draft, review, worth, limits, notices)]

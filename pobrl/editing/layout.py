@@ -5,13 +5,9 @@ from typing import NamedTuple
 
 from summ_env.paragraphs import BREAK, BULLET, paragraphs
 
-_LONGEST_LIST = 100  # items that a lead-in is looked for above
+_LONGEST_LIST = 30  # paragraphs that a lead-in is looked for above
 _LONGEST_LEAD_IN = 120  # characters that are looked at
-_LONGEST_HEADING = 5  # words
-_DENIAL = re.compile(
-    r"(?i)n['’]ts?\b|\b(?:not?|never|avoid|myths?|false|fake|wrong|rejected|declined|cancell?ed"
-    r"|prohibited|forbidden|banned|ruled out|out of scope|non-goals?)\b"
-)
+_LONGEST_HEADING = 8  # words
 _CITES = re.compile(
     r"(?i)\b(?:sa(?:id|ys)|wr(?:ote|ites)|told|reads?|statement|letter|e-?mail|post|tweet|quote)"
 )
@@ -24,9 +20,11 @@ _LINE_LIST = re.compile(rf"\n[^\S\n]*+\n\ufeff?(?:{_ITEM}\n)++(?:{_ITEM}\Z|(?=[^
 class Setting(NamedTuple):
     """Of one paragraph."""
 
-    denied: bool  # it is under "Do not" or the like, so by itself it would say the opposite
+    lead_in: int | None  # where the heading or sentence ends that it is an item of
+    leads: bool  # into the next
     cited: bool  # it may be a block quotation
     listed: bool
+    answers: bool  # a question, in notes
     turn: str  # the label that it starts with, if that may name a speaker
 
 
@@ -38,33 +36,44 @@ class Layout:
         self.bounds = list(paragraphs(self._text))
 
     def setting(self, number: int) -> Setting:
-        listed, denied, above = self._is_item(number), False, ""
-        for start, end in reversed(self.bounds[max(0, number - _LONGEST_LIST) : number]):
-            above = self._text[max(start, end - _LONGEST_LEAD_IN) : end].rpartition(". ")[2]
-            item = BULLET.match(self._text, start)
-            heads = listed and not item and above[-1].isalnum()
-            if above[-1] == ":" or (heads and len(above.split()) <= _LONGEST_HEADING):
-                denied |= denies(above)
-            if not (listed and item):
-                break
-        cited = above.endswith(":") and not (listed or above.isupper())
-        cited &= not self._notes or bool(_CITES.search(above))
+        lead_in, listed = self._lead_in(number), self._depth(number) >= 0
+        above = self._ending(number - 1) if number else ""
+        cited = lead_in is None and above.endswith(":") and not above.isupper()
+        leads = number + 1 < len(self.bounds) and self._lead_in(number + 1) == number
         turn = self._label(number)
         if turn.isupper() and number < 2 and sum(self._label(n).isupper() for n in range(3)) < 2:
             turn = ""  # a dateline
-        return Setting(denied, cited, listed, turn)
+        end = None if lead_in is None else self.bounds[lead_in][1]
+        return Setting(end, leads, cited, listed, self._notes and above.endswith("?"), turn)
 
-    def _is_item(self, number: int) -> bool:
-        return bool(BULLET.match(self._text, self.bounds[number][0]))
+    def _lead_in(self, number: int) -> int | None:
+        """An item means what its list is of: "Do not", "Removed", "These are offences:"."""
+        if (depth := self._depth(number)) < 0:
+            above = self._ending(number - 1) if number and self._notes else ""
+            plain = above.endswith(":") and not _CITES.search(above)
+            return number - 1 if plain and self._ending(number)[-1] in ".!?" else None
+        for earlier in reversed(range(number)[-_LONGEST_LIST:]):
+            if (its_depth := self._depth(earlier)) < depth:
+                above = self._ending(earlier)
+                heading = above[-1] not in '.!”"' and above.count(" ") < _LONGEST_HEADING
+                return earlier if above[-1] == ":" or (heading and its_depth < 0) else None
+        return None
+
+    def _depth(self, number: int) -> int:
+        """How far an item is indented. For any other paragraph, -1."""
+        start = self.bounds[number][0]
+        if not BULLET.match(self._text, start):
+            return -1
+        margin = self._text[max(0, start - 16) : start]
+        return len(margin) - len(margin.rstrip(" \t"))
+
+    def _ending(self, number: int) -> str:
+        start, end = self.bounds[number]
+        return self._text[max(start, end - _LONGEST_LEAD_IN) : end]
 
     def _label(self, number: int) -> str:
         label = number < len(self.bounds) and _TURN.match(self._text, self.bounds[number][0])
         return label[0] if label else ""
-
-
-def denies(lead_in: str) -> bool:
-    """Whether a heading or label says that what follows is not so, or is not to be done."""
-    return bool(_DENIAL.search(lead_in))
 
 
 def with_lines_apart(text: str) -> str:

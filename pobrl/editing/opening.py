@@ -15,7 +15,12 @@ _TRIED = 50
 
 
 def opening_merits(
-    drafts: Drafts, text: Sentences, terms: Terms, costs: np.ndarray, chance: np.ndarray
+    drafts: Drafts,
+    text: Sentences,
+    terms: Terms,
+    costs: np.ndarray,
+    chance: np.ndarray,
+    notes: np.ndarray,
 ) -> np.ndarray:
     """How well each sentence would open a summary, in matches, apart from what it is worth."""
     sentences, entries = drafts.sentences, drafts.terms
@@ -24,7 +29,7 @@ def opening_merits(
     cost += unexplained
     odds = 10 * np.log(chance + 0.02) - 12 * np.log(cost + 0.04)
     central = 25 * terms.echo(chance) + 45 * terms.kinship[owners(text.document_start())]
-    return odds + central - 4 * np.log1p(text.depths())
+    return odds + central - np.where(notes, 10, 4) * np.log1p(text.depths())
 
 
 def best_opening(draft: Draft, review: Review, merit: np.ndarray) -> int | None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from pobrl.editing import boilerplate, quotations
 from pobrl.editing.english import FIRST_PERSON, TITLES, WE_AND_YOU
-from pobrl.editing.layout import Layout, denies
+from pobrl.editing.layout import Layout
 from pobrl.editing.style import Style
 from summ_env.encoding import EncodedCorpus
 
@@ -18,6 +18,7 @@ _MARKS = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _STOPPED = re.compile(r"(?<![.?])(?<!\. )[.!?] ?[”’')\]]* ?”?\.?$|[a-zA-Z]:$(?<![A-Z]{4}:)")
 _CUT_SHORT = re.compile(rf" (?:v|(?:{'|'.join(map(str.title, TITLES))})(?:\. [A-Z.]+)?)\.$")
 _OPENING_MARK = re.compile(r"(?:``|[\"“„«'‘])\s*(?=\S)")
+_MYTH = re.compile(r"(?i)(?:myth|false|fake|rumou?r|misconception)(?: #?\d+)? ?[:—–-]\s")
 _MYSELF = re.compile(r"(?<!War )\b(?:[Ii](?![-.,\w])|[Mm]y\b|(?<!told )(?<!tells )me\b)")
 _LONGEST_EXCLAMATION = 12  # words
 MOST_HEADINGS = 3  # in a row, that a sentence can reach over
@@ -35,7 +36,7 @@ class Flaw(Enum):
     FRAGMENT = auto()
     BROKEN_QUOTE = auto()
     NO_SPEAKER = auto()  # "I", or the text of a block quotation
-    DENIED = auto()  # by its heading, as under "Do not"
+    MYTH = auto()  # it is there only to be refuted
 
 
 @dataclass(eq=False, slots=True)
@@ -49,7 +50,9 @@ class Passage:
     opens_paragraph: bool = False
     runs_on: bool = False  # its quotation goes on in the next paragraph, which opens it again
     listed: bool = False
-    turn: int | None = None  # in a paragraph that starts with its speaker's name, that sentence
+    labelled: bool = False  # by a speaker's name, or by a bullet that shows where a list ends
+    under: int | None = None  # the sentence that starts its turn or item, or leads into its list
+    leads: bool = False  # into a list
     narration: str = ""  # the text with its quotations emptied
     words: list[str] = field(default_factory=list)  # in lower case
     unquoted: list[str] = field(default_factory=list)  # the words of the narration
@@ -78,7 +81,7 @@ class Passages:
         if passage not in self._examined:
             self._examined.add(passage)
             passage.text = " ".join(passage.text.split())
-            if passage.opens_paragraph and passage.turn is None:
+            if passage.opens_paragraph and not passage.labelled:
                 self._trim(passage)
             passage.flaw = passage.flaw or self._examine(passage)
         return passage
@@ -100,6 +103,15 @@ class Passages:
             self[following]
             if self.document[following : following + 1] == [passage.document]
             else None
+        )
+
+    def is_followed_by(self, passage: Passage, pattern: re.Pattern[str]) -> bool:
+        """Whether the next sentence starts so. This is quicker than examining it."""
+        s = passage.sentences.stop
+        if self.document[s : s + 1] != [passage.document]:
+            return False
+        return bool(
+            pattern.match(self._documents[passage.document], self._starts[s], self._ends[s])
         )
 
     def trimmed(self, picks: list[int]) -> dict[int, int]:
@@ -143,8 +155,9 @@ class Passages:
             flaw = Flaw.BOILERPLATE
         elif broadcast or (setting.cited and "“" not in marked):
             flaw = Flaw.NO_SPEAKER
-        elif setting.denied and "“" not in marked:
-            flaw = Flaw.DENIED
+        elif _MYTH.match(marked):
+            flaw = Flaw.MYTH
+        lead_in = setting.lead_in and bisect_left(self._starts, setting.lead_in, low, high) - 1
         texts = [
             marked[self._starts[s] - start : self._ends[s] - start] for s in range(first, last)
         ]
@@ -152,9 +165,11 @@ class Passages:
             joined = " ".join(texts[left:right])
             passage = Passage(range(first + left, first + right), document, joined, flaw)
             passage.opens_paragraph, passage.listed = left == 0, setting.listed
-            passage.turn = first if setting.turn else None
+            passage.labelled = bool(setting.turn) or lead_in is not None
+            passage.under = first if left and (passage.labelled or setting.answers) else lead_in
             for member in passage.sentences:
                 self._passages[member] = passage
+        passage.leads = setting.leads
         if last < high and quotations.is_open(passage.text):
             passage.runs_on = bool(self._reopening(last))
 
@@ -176,9 +191,11 @@ class Passages:
         return None
 
     def _is_fragment(self, passage: Passage) -> bool:
-        text, needs_no_stop = passage.text, passage.listed and self.style.notes
+        if passage.leads or (passage.listed and self.style.notes):
+            return False
+        text = passage.text
         return (
-            (self.style.punctuated and not (needs_no_stop or _STOPPED.search(text, len(text) - 6)))
+            (self.style.punctuated and not _STOPPED.search(text, len(text) - 6))
             or (self.style.capitalized and text[0].islower() and text.partition(" ")[0].islower())
             or text.count("(") != text.count(")")
             or bool(_CUT_SHORT.search(text, len(text) - 12))
@@ -188,7 +205,7 @@ class Passages:
         """Move the start of a passage past its dateline, if it has one."""
         first = passage.sentences.start
         length = boilerplate.dateline_length(passage.text)
-        if length and not denies(passage.text[:length]):
+        if length:
             source = self._documents[self.document[first]][self._starts[first] : self._ends[first]]
             dateline = passage.text[:length].replace(" ", "")
             cut = re.match(rf"(?:\S\s*){{{len(dateline)}}}(?=\S)", source)

@@ -22,6 +22,7 @@ class Review:
         self._doubted = draft.sentences["cost"] + draft.sentences["leans"] > _DOUBTED
         self._requirements: dict[Passage, list[Passage | None]] = {}
         self._done: set[Passage] = set()
+        self._lead_ins: list[int] = []
         self._rounds = 0
 
     def __call__(self) -> bool:
@@ -32,14 +33,36 @@ class Review:
         if self._rounds > _PATIENCE:  # look ahead, or many copies of a flaw would cost a round each
             picks += np.argsort(-self._worth)[: 4 ** (self._rounds - _PATIENCE)].tolist()
         for passage in map(self.passages.__getitem__, picks):
-            if passage not in self._done:
-                self._done.add(passage)
-                if passage.flaw or len(passage.sentences) > 1 or self._required(passage):
-                    self._enforce(passage)
+            self._review(passage)
+        sentences = self._draft.sentences
+        for s in sorted(self._lead_ins, reverse=True):
+            near = sentences[s : s + REACH + 1]
+            needed = near["chosen"] & ((near["antecedent"] == s) | (near["neighbour"] == s))
+            if sentences["chosen"][s] and not needed.any():
+                drop(self._draft, s)
         return len(self._draft.picks()) < before
 
     def stands_alone(self, passage: Passage) -> bool:
-        return not (passage.flaw or self._required(passage))
+        return not (passage.flaw or passage.leads or self._required(passage))
+
+    def _review(self, passage: Passage) -> None:
+        if passage in self._done:
+            return
+        self._done.add(passage)
+        if passage.flaw or len(passage.sentences) > 1 or self._required(passage):
+            self._enforce(passage)
+        if passage.leads and not passage.flaw:
+            self._admit(passage.sentences[-1])
+        if passage.under is not None:
+            self._review(self.passages[passage.under])
+
+    def _admit(self, lead_in: int) -> None:
+        """Over one of its items a heading is no flaw, though the judge has only seen it alone."""
+        own = self._draft.sentences[lead_in]
+        if own["chosen"]:
+            drop(self._draft, lead_in)
+        own["cost"], own["sets_up"], own["leans"], own["serves"] = min(own["cost"], 0), 0, 0, True
+        self._lead_ins.append(lead_in)
 
     def _required(self, passage: Passage) -> list[Passage | None]:
         if passage not in self._requirements:

@@ -6,6 +6,7 @@ Those that go by a word with harmless uses, such as *it* or *but*, need the judg
 import re
 from collections.abc import Iterator
 
+from pobrl.editing import answers
 from pobrl.editing.english import (
     BODIES,
     CALENDAR,
@@ -34,8 +35,10 @@ _GOES_ON = frozenset(["but", "and", "yet", "instead", "then", "however", "it", "
 _TIMES = PERIODS | CALENDAR | {"who"}
 _POINTERS = frozenset(["this", "that", "these", "those"])
 _BARE_POINTER = re.compile(r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b")
-_EARLY_OBJECT = re.compile(  # too early for what it stands for to be in the same sentence
+_THINGS = frozenset(["it", "they", "them"])
+_EARLY_THING = re.compile(  # too early for what it stands for to be in the same sentence
     r"(?:\w+ ){2,4}(?:it|them)(?:\.$| (?:to|in|on|for|with|by|from|at|back|up|out)\b)"
+    r"|(?:Today|Now|Later|Soon|Once),? (?:it|they) "
 )
 _HE_OR_SHE = frozenset(["he", "him", "his", "she", "her"])
 _FRONTED = PREPOSITIONS | SUBORDINATORS
@@ -47,8 +50,7 @@ _BEFORE_THINGS = frozenset(["the", "a", "an", "in", "near"])
 def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Passage | None]:
     """The passages that must come with ``passage``. ``None`` is one that cannot be had."""
     words, narration = passage.unquoted, passage.narration
-    if passage.turn is not None and not passage.opens_paragraph:
-        yield passages[passage.turn]
+    yield from answers.required(passage, passages)
     if passage.runs_on:
         yield (following := _continuation(passage, passages))
         if not words and following and following.unquoted:  # which names the speaker
@@ -56,7 +58,7 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
     if not words:
         yield _speaker(passage, passages)
         return
-    if narration[-1] == ":":  # it must lead into a quotation
+    if narration[-1] == ":" and not passage.leads:  # it must lead into a quotation
         following = passages.after(passage)
         yield following if following and not (following.flaw or following.unquoted) else None
     if _needs_person(passage, passages) or _is_described(passage):
@@ -78,7 +80,7 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
         (first in _GOES_ON and passage.text[0] != "“" and doubted)
         or (first in _POINTERS and second not in _TIMES)
         or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
-        or (("it" in words[:5] or "them" in words[:5]) and _EARLY_OBJECT.match(narration))
+        or (not _THINGS.isdisjoint(words[:5]) and _EARLY_THING.match(narration))
     ):
         yield passages.before(passage)
 

@@ -20,7 +20,7 @@ def find_strays(text: Sentences, terms: Terms, styles: list[Style]) -> list[list
     cluster = owners(text.sentence_start)[firsts]
     words = np.add.reduceat(text.words, firsts)
     personal = np.array([style.personal for style in styles])[cluster]
-    apart = terms.kinship < _RELATED
+    apart = terms.kinship < _RELATED * np.sqrt(np.minimum(words / _TELLING_WORDS, 1))
     strays = apart & (words >= np.where(personal, _LEAST_PERSONAL_WORDS, _LEAST_WORDS))
     strays &= np.bincount(cluster, words)[cluster] - words >= _LEAST_REST
     strays &= np.bincount(cluster, np.add.reduceat(terms.weights, firsts))[cluster] > 0

@@ -30,7 +30,8 @@ SAME = 0.46
 """The ``likeness`` from which two sentences of different documents are never both chosen."""
 # The log odds that a sentence repeats another rise with the root of the share of its news in both.
 REPEAT_SLOPE, REPEAT_AT_HOME = 11.0, -0.75
-_LIKELY_REPEAT = -0.7  # one in three; between documents, these are never both chosen either
+# Between documents, a likely repeat is never chosen either: one in three, or if strict one in six.
+_LIKELY_REPEAT, _LIKELY_IF_STRICT, _STRICT = -0.7, -1.65, 5.0
 
 
 def _record(**fields: object) -> np.dtype:
@@ -65,6 +66,7 @@ SENTENCE = _record(
     other=np.int32,  # scratch
     document=np.int32,
     tied=np.bool_,  # to the next: both are chosen or neither
+    serves=np.bool_,  # it comes only with a sentence that requires it
     chosen=np.bool_,
 )
 TERM = _record(  # one content word of one sentence
@@ -231,6 +233,7 @@ def _flip_terms(draft: Draft, s: int) -> float:
     """What ``s`` costs by its words: for those it leaves unexplained, and for what it repeats."""
     sentences, terms, own = draft.sentences, draft.terms, draft.sentences[s]
     cost, alike = 0.0, NONE
+    likely = _LIKELY_IF_STRICT if draft.totals[0].strictness > _STRICT else _LIKELY_REPEAT
     for i in range(own.term_start, own.term_end):
         term = terms[i]
         first = first_at_home = previous = NONE
@@ -268,7 +271,7 @@ def _flip_terms(draft: Draft, s: int) -> float:
         later, earlier = (own, other) if own.rank > other.rank else (other, own)
         odds = later.repeats + earlier.repeated + REPEAT_AT_HOME * at_home
         odds += REPEAT_SLOPE * sqrt(other.retold / (later.news + PADDING))
-        if not at_home and (odds > _LIKELY_REPEAT or likeness(own, other, other.shared) >= SAME):
+        if not at_home and (odds > likely or likeness(own, other, other.shared) >= SAME):
             cost += BANNED
         elif odds > -5:
             cost += log1p(exp(odds))

@@ -93,7 +93,12 @@ def _fill(draft: Draft, barred: int) -> None:
         best = 0.0
         for s in range(len(sentences)):
             own = sentences[s]
-            if own.chosen or s == barred or totals.words + own.words > totals.word_limit:
+            if (
+                own.chosen
+                or own.serves
+                or s == barred
+                or totals.words + own.words > totals.word_limit
+            ):
                 continue
             if own.merit >= bar:  # merits mostly fall, so the others can wait
                 mark, before, words = totals.logged, value(draft), totals.words
@@ -131,7 +136,9 @@ def rebuild(draft: Draft, candidates: np.ndarray) -> None:
     sentences, totals = draft.sentences, draft.totals[0]
     for s in candidates:
         own = sentences[s]
-        if own.chosen or own.cost >= BANNED or totals.sentences * len(sentences) > _MOST_TRIALS:
+        if totals.sentences * len(sentences) > _MOST_TRIALS:
+            break
+        if own.chosen or own.serves or own.cost >= BANNED:
             continue
         before, limits = value(draft), (totals.word_limit, totals.sentence_limit)
         own.cost -= _FORCE

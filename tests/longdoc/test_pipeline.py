@@ -100,6 +100,12 @@ def test_a_document_that_fits_is_passed_on_whole(abstractor):
     assert source_text(compress([document], Extractor("lead"), abstractor)) == document
 
 
+@pytest.mark.parametrize("name", ["pobrl", "lead"])
+def test_an_extract_is_not_plugged_with_scraps(name):
+    holding = "The court holds that the statute burdens applicants."
+    assert str(Extractor(name)([f"II\n\n{holding}\n\nId. at 23."], 12)) == holding
+
+
 def test_nothing_is_cut_off_unnoticed(abstractor):
     data = "Data " + "a-" * 100 + "z."
     extract = compress([f"{data}\n\nThe court holds so."], Extractor("lead"), abstractor)

@@ -414,3 +414,28 @@ def test_a_missing_mark_does_not_give_one_speaker_the_words_of_the_next():
     first = "Mayor Ilse Varga said: “Every trawler crew has lost its gear."
     second = "“The council did nothing to protect the boats,” said skipper Tom Reyl."
     assert everything(first, second) == [LEAD, second, MORE, FERRY]
+
+
+@pytest.mark.parametrize(
+    "denial",
+    [
+        "That was wrong, police said.",
+        "The harbour board says this is false.",
+        "Northmark Towing has denied the claim.",
+        "Or so it was thought until divers saw the hull.",
+    ],
+)
+def test_a_claim_comes_with_its_denial_or_stays_out(denial):
+    claim = "Early reports blamed a drunken skipper for the loss of both boats."
+    document = f"{LEAD} {MORE} {FERRY}\n\n{claim} {denial}"
+    assert claim not in lines(document, sentences=2, query="drunken skipper")[1:]
+    assert lines(document, sentences=3, query="drunken skipper") == [LEAD, claim, denial]
+
+
+def test_a_second_lead_does_not_fill_a_limit():
+    leads = [
+        "Norvale Steel will close its Garrick plant in June with the loss of 900 jobs.",
+        "Some 900 steelworkers will be laid off when Norvale shuts its Garrick works this summer.",
+    ]
+    documents = f"{leads[0]} The plant opened in 1954.", f"{leads[1]} Unions will vote on a strike."
+    assert len(set(leads) & set(lines(*documents, words=60))) == 1

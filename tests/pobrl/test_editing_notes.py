@@ -28,24 +28,49 @@ def test_a_memo_may_use_the_words_of_a_web_page(sentence):
     assert lines(f"{START}\n\n{sentence}\n\n{KITCHEN}", sentences=3) == [START, sentence, KITCHEN]
 
 
-@pytest.mark.parametrize("lead_in", ["Do not", "Don’ts", "You must never:", "Rejected options:"])
+@pytest.mark.parametrize("lead_in", ["Do not", "Common mistakes:", "These are offences:"])
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
-def test_a_list_of_what_not_to_do_is_never_given_as_advice(lead_in, gap):
+def test_an_item_comes_under_its_heading_and_a_heading_only_over_an_item(lead_in, gap):
     items = ["- Delete the MySQL backups after the sync.", "- Restart the primary database twice."]
     document = f"{START}\n\n{gap.join([lead_in, *items])}\n\n{KITCHEN}"
-    assert lines(document, words=99) == [START, KITCHEN]
+    assert lines(document, words=99) == [START, lead_in, *items, KITCHEN]
+    assert lines(document, sentences=3, query="restart") == [START, lead_in, items[1]]
+    assert lines(document, sentences=2) == [START, KITCHEN]
 
 
-def test_a_label_that_denies_is_not_trimmed_like_a_dateline():
-    myth = "MYTH — Going outside with wet hair will give a child a cold."
-    assert lines(f"{myth}\n\n{KITCHEN}", sentences=2) == [myth, KITCHEN]
+def test_an_inner_list_has_its_own_lead_in():
+    outer = ["Checks", "- Wear gloves at all times.", "- Never do these:"]
+    inner, last = "  - Touch the bare copper wires.", "- Sign the log book afterwards."
+    document = "\n".join([*outer, inner, last])
+    assert lines(document, sentences=3, query="copper") == [outer[0], outer[2], inner.strip()]
+    assert lines(document, sentences=2, query="log book") == [outer[0], last]
 
 
-@pytest.mark.parametrize("bullet", ["- ", ""])
-def test_what_follows_a_colon_can_be_had(bullet):
-    decisions = ["The library will close in June.", "Council tax will rise by 5 percent."]
-    document = "\n\n".join([START, "There are two decisions:", *(bullet + d for d in decisions)])
-    assert lines(document, sentences=4) == [START, *decisions]
+def test_a_verdict_is_not_trimmed_like_a_dateline():
+    refused = "NOT APPROVED — The budget for next year will rise by a fifth."
+    assert lines(f"{refused}\n\n{KITCHEN}", sentences=2) == [refused, KITCHEN]
+
+
+def test_a_myth_stays_out():
+    myth = "Myth: Ice is the best way to cool a burn. A cube should be held there for ten minutes."
+    assert lines(f"{START}\n\n{myth}\n\n{KITCHEN}", words=99) == [START, KITCHEN]
+
+
+def test_what_follows_a_colon_can_be_had():
+    paragraphs = [START, "There is one decision:", "The library will close in June."]
+    assert lines("\n\n".join(paragraphs), sentences=3) == paragraphs
+
+
+@pytest.mark.parametrize("count", range(2, 7))
+def test_a_question_comes_with_its_own_answer(count):
+    answers = {
+        "Can I bring a guest to the gym?": "Only on weekends and holidays.",
+        "Is the pool part of the basic plan?": "No, that costs an extra $15 a month.",
+        "What are the opening hours?": "The gym is open from 5am to 11pm every day.",
+    }
+    summary = lines("\n\n".join(map("\n".join, answers.items())), sentences=count)
+    assert len(summary) >= 2
+    assert summary[1::2] == [answers[question] for question in summary[::2]]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -104,4 +129,4 @@ def test_reviews_with_titles_are_not_taken_for_unrelated_files():
 def test_a_query_whose_only_answer_is_refused_says_so():
     summary = pobrl.summarize(f"{START} {KITCHEN}\n\nClick here for our recipes.", query="recipes")
     assert "recipes" not in str(summary)
-    assert "would not be clear by themselves" in summary.notices[0]
+    assert "could not be used" in summary.notices[0]
