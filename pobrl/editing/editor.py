@@ -24,7 +24,7 @@ from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import LARGEST, NONE
 
 # These are in matches.
-_STRICTNESS = (75, 200), (12.0, 2.75)  # for a flaw, by the words of room: the less, the more choice
+_STRICTNESS = (75, 200), (12.0, 2.5)  # for a flaw, by the words of room: the less, the more choice
 _STRICTNESS_UNDER_LIMIT = (100, 200), (32.0, 16.0)
 _QUERY_REWARD = 60.0  # for the best answer
 _OPENING_WITH_QUERY = 25.0  # so that the answer comes first
@@ -67,10 +67,9 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
             open_with(draft, costs[rows], opening, out_of_turn)
             reward = _OPENING_WITH_QUERY * _match(draft) if steered else OPENING
             sentences["cost"][opening] -= reward
-        elif styles[index].notes:  # all in lists, perhaps
+        else:  # as when all of the text is in lists
             open_with(draft, costs[rows], 0, False)
-        if opening is not None or styles[index].notes:
-            search(draft, limits, review)
+        search(draft, limits, review)
         picks = sorted(draft.picks(), key=sentences["rank"].item)
         picks = picks or [_last_resort(draft, review, worth, limits, notices)]
         if relevance is not None and not relevance[rows][picks].any():

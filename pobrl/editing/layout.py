@@ -14,7 +14,9 @@ _CITES = re.compile(
 _TURN = re.compile(r"(?:\[[^]]{1,20}\] )?[A-Z][\w.’'-]+(?: [A-Z][\w’'-]+)?: ")
 # Lines that each start afresh and end in a word, between blank lines, with no full stop.
 _ITEM = r"[^\S\n]*+[A-ZÀ-Þ\d[★](?:[^.\n]|\.(?=\w)){0,300}+"
-_LINE_LIST = re.compile(rf"\n[^\S\n]*+\n\ufeff?(?:{_ITEM}\n)++(?:{_ITEM}\Z|(?=[^\S\n]*+(?:\n|\Z)))")
+_LINE_LIST = re.compile(
+    rf"(\n[^\S\n]*+\n\ufeff?)({_ITEM}(?:\n{_ITEM})++)(?=\n[^\S\n]*+(?:\n|\Z)|\Z)"
+)
 
 
 class Setting(NamedTuple):
@@ -79,7 +81,8 @@ class Layout:
 def with_lines_apart(text: str) -> str:
     """The same length of text, in which a list of unpunctuated lines cannot pass for wrapping."""
 
-    def apart(lines: re.Match[str]) -> str:
-        return lines[0].replace("\n", BREAK) if lines[0].rstrip()[-1] not in ':)”"?!' else lines[0]
+    def apart(found: re.Match[str]) -> str:
+        gap, lines = found.groups()
+        return gap + (lines if lines.rstrip()[-1] in ':)”"?!' else lines.replace("\n", BREAK))
 
     return _LINE_LIST.sub(apart, f"\n\n{text}")[2:]

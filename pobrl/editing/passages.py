@@ -191,7 +191,7 @@ class Passages:
         return None
 
     def _is_fragment(self, passage: Passage) -> bool:
-        if passage.leads or (passage.listed and self.style.notes):
+        if passage.leads or (passage.listed and (passage.labelled or self.style.notes)):
             return False
         text = passage.text
         return (

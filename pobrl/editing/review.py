@@ -36,9 +36,7 @@ class Review:
             self._review(passage)
         sentences = self._draft.sentences
         for s in sorted(self._lead_ins, reverse=True):
-            near = sentences[s : s + REACH + 1]
-            needed = near["chosen"] & ((near["antecedent"] == s) | (near["neighbour"] == s))
-            if sentences["chosen"][s] and not needed.any():
+            if sentences["chosen"][s] and not self._is_required(s):
                 drop(self._draft, s)
         return len(self._draft.picks()) < before
 
@@ -63,6 +61,10 @@ class Review:
             drop(self._draft, lead_in)
         own["cost"], own["sets_up"], own["leans"], own["serves"] = min(own["cost"], 0), 0, 0, True
         self._lead_ins.append(lead_in)
+
+    def _is_required(self, s: int) -> bool:
+        near = self._draft.sentences[s : s + REACH + 1]
+        return bool(np.any(near["chosen"] & ((near["antecedent"] == s) | (near["neighbour"] == s))))
 
     def _required(self, passage: Passage) -> list[Passage | None]:
         if passage not in self._requirements:

@@ -3,6 +3,8 @@
 import pytest
 
 import pobrl
+from summ_env import read_corpus
+from summ_env.sentences import sentence_texts
 
 START = "The migration starts on Friday night."
 KITCHEN = "The office kitchen will be repainted in the spring."
@@ -81,6 +83,9 @@ def test_unpunctuated_lines_are_sentences_and_not_one_wrapped_paragraph(newline)
         "Too loud and the beep cannot be turned off",
     ]
     assert lines(newline.join(reviews) + newline, sentences=3) == reviews
+    more = ["The handle came off in the second week", "Descaling takes only a few minutes"]
+    document = (2 * newline).join(map(newline.join, [reviews, more]))
+    assert lines(document, sentences=5) == reviews + more
 
 
 @pytest.mark.parametrize("case", [str, str.upper])
@@ -130,3 +135,14 @@ def test_a_query_whose_only_answer_is_refused_says_so():
     summary = pobrl.summarize(f"{START} {KITCHEN}\n\nClick here for our recipes.", query="recipes")
     assert "recipes" not in str(summary)
     assert "could not be used" in summary.notices[0]
+
+
+def test_a_long_text_that_is_all_lists_gets_a_summary_in_lists():
+    articles = (cluster.documents[0] for cluster in read_corpus("sample", "train"))
+    document = "\n\n".join(
+        f"Topic {number}\n" + "\n".join(f"- {text}" for text in sentence_texts(article))
+        for number, article in enumerate(articles)
+    )
+    summary = pobrl.summarize(document, words=100)
+    assert len(str(summary).split()) > 75 and not summary.notices
+    assert summary.sentences[0].text.startswith("Topic")
