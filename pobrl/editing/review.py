@@ -9,6 +9,7 @@ from pobrl.search.moves import drop
 
 _PATIENCE = 8  # rounds
 _DOUBTED = 0.15  # flaws expected of a sentence that follows a gap
+_STRANDED = 60  # matches lost, as when a name has lost the sentence that introduced it
 
 
 class Review:
@@ -28,7 +29,8 @@ class Review:
     def __call__(self) -> bool:
         """Review what is newly chosen. True if any of it had to be dropped."""
         picks = self._draft.picks()
-        before = len(picks)
+        before, totals = len(picks), self._draft.totals[0]
+        cost = totals["cost"]
         self._rounds += 1
         if self._rounds > _PATIENCE:  # look ahead, or many copies of a flaw would cost a round each
             picks += np.argsort(-self._worth)[: 4 ** (self._rounds - _PATIENCE)].tolist()
@@ -38,6 +40,10 @@ class Review:
         for s in sorted(self._lead_ins, reverse=True):
             if sentences["chosen"][s] and not self._is_required(s):
                 drop(self._draft, s)
+        if (totals["cost"] - cost) * totals["strictness"] > _STRANDED:
+            # Start again, since dropping one sentence at a time would only pass the cost on.
+            while picks := self._draft.picks():
+                drop(self._draft, picks[0])
         return len(self._draft.picks()) < before
 
     def stands_alone(self, passage: Passage) -> bool:
