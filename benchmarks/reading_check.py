@@ -20,7 +20,7 @@ from summ_env.corpora import read_corpus
 
 LABELS = Path(__file__).parent / "results" / "reading_check.json"
 CLUSTERS = 50
-SEED = 4
+SEED = 5
 ROWS = {
     "pobrl": ("pobrl", None),
     "pobrl-100": ("pobrl", 100),

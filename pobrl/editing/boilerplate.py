@@ -44,6 +44,7 @@ _FURNITURE = Phrases(
     "read|learn more",
     "check out the|our|these",
     "continue reading",
+    "log|sign in to continue|read|comment",
     "story continues|continued|highlights",
     "advertisement continue|story",
     "follow|like|join|email|contact us|me on|at",
