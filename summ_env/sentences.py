@@ -29,7 +29,7 @@ _OPENER = "a|after|and|but|he|her|his|she|that|the|there|they|this|we|when"  # f
 _GLUED_STOP = re.compile(
     rf"[.!?](?<=[a-zß-ÿа-я0-9)]{{2}}.)”?(?=“|[A-ZА-Я][a-zß-ÿа-я]|(?:A|I|{_OPENER})\s)"
 )
-_STOP, _SPACED_STOP = re.compile(r"[.!?…]"), re.compile(r"\.(?= [^\W\d_])")
+_STOP, _SPACED_STOP = re.compile(r"[.!?…]"), re.compile(r"\.(?=  ?[^\W\d_])")
 _ADDRESS = re.compile(r"[/@_=\\]|www\.")
 _OTHER_STOP = re.compile(r"[。！？।؟۔։።]+|\.(?<=\w\w\.)(?= ”)")
 _TITLES = ("Mr", "Mrs", "Ms", "Dr", "Lt", "Gen", "Sen", "Rep", "Sgt", "Gov", "Col", "Rev", "Cmdr")

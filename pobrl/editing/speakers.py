@@ -25,12 +25,14 @@ _FARTHEST_ANTECEDENT = 10  # passages
 _SAYS = "|".join(sorted(SPEECH_VERBS))
 _PRONOUN_SPEAKS = re.compile(rf"[,…] (?:s?he|they) (?:{_SAYS})\b")
 _SOMEONE = BODIES | {"man", "woman", "old", "pair", "statement"}  # whichever came last
+_ANYONE = "|".join(sorted(_SOMEONE))
+# Each pattern starts with fixed letters, which makes its search quick.
 _SOMEONE_SPEAKS = re.compile(
-    rf"\b[Tt]he (?:\S+-)?(?:{'|'.join(sorted(_SOMEONE))}) (?:\w+ )?(?:{_SAYS})\b"
-    rf"|(?:said|according to) the (?:{'|'.join(sorted(_SOMEONE))})[,.]"
-    rf"|… (?:it (?:{_SAYS})|(?:{_SAYS}) th(?:at|is) \w+)[,.]|(?:{_SAYS}) afterwards?[,.]"
+    rf"he (?:(?<=\b[Tt]he )(?:\S+-)?(?:{_ANYONE}) (?:\w+ )?(?:{_SAYS})\b"
+    rf"|(?:(?<=said the )|(?<=according to the ))(?:{_ANYONE})[,.])"
 )
-_SOMEONE_OR_SOMETHING = _SOMEONE | {"it", "that", "this", "afterward", "afterwards"}
+_SOMETHING_SPEAKS = re.compile(rf"… (?:it (?:{_SAYS})|(?:{_SAYS}) th(?:at|is) \w+)[,.]")
+_SPEAKS_LATER = re.compile(rf"(?:{_SAYS}) afterwards?[,.]")
 _GOES_ON = frozenset(["but", "and", "yet", "instead", "then", "however", "it", "that", "they"])
 _TIMES = PERIODS | CALENDAR | {"who"}
 _POINTERS = frozenset(["this", "that", "these", "those"])
@@ -42,9 +44,10 @@ _EARLY_THING = re.compile(  # too early for what it stands for to be in the same
 )
 _HE_OR_SHE = frozenset(["he", "him", "his", "she", "her"])
 _FRONTED = PREPOSITIONS | SUBORDINATORS
-_NAME = re.compile(r"(?:(\w{1,30}) )??((?:[A-ZÀ-Þ][\w-]*\.? ?)+)")
+_NAME = re.compile(r"[A-ZÀ-Þ][\w-]*\.? ?(?:[A-ZÀ-Þ][\w-]*\.? ?)*")
 _NOT_NAMES = FUNCTION_WORDS | CALENDAR
 _BEFORE_THINGS = frozenset(["the", "a", "an", "in", "near"])
+_THING_NEXT = re.compile(rf"\b(?:{'|'.join(sorted(_BEFORE_THINGS))}) $")
 
 
 def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Passage | None]:
@@ -71,7 +74,11 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
     first, second = [*passage.words[:2], ""][:2]
     if first == "it" and passages.before(passage) is None:
         return  # as in "It is clear that", since there is nothing that it could stand for
-    if not _SOMEONE_OR_SOMETHING.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration):
+    if (
+        (not _SOMEONE.isdisjoint(words) and _SOMEONE_SPEAKS.search(narration))
+        or _SOMETHING_SPEAKS.search(narration)
+        or ("afterward" in narration and _SPEAKS_LATER.search(narration))
+    ):
         before = passages.before(passage)
         # A lead, with at most a headline above it, may well end in "the council said".
         if before and (not before.flaw or passages.before(before)):
@@ -186,12 +193,13 @@ def _has_person(words: list[str], passage: Passage, passages: Passages) -> bool:
 
 def _names(passage: Passage, passages: Passages) -> Iterator[str]:
     """In lower case, the words of full names, and surnames that the document has given in full."""
-    for before, run in _NAME.findall(passage.text):
-        words = run.replace(".", " ").split()
+    for run in _NAME.finditer(passage.text):
+        words = run[0].replace(".", " ").split()
         parts = [word for word in words if word.lower() not in _NOT_NAMES and not word.isupper()]
         if not parts or parts[-1].lower() in NOT_SURNAMES:
             continue
-        if before in _BEFORE_THINGS or words[0].lower() in _BEFORE_THINGS:
+        start = run.start()
+        if words[0].lower() in _BEFORE_THINGS or _THING_NEXT.search(passage.text, start - 5, start):
             continue
         if len(parts) > 1 or passages.gave_in_full(parts[0], passage):
             yield from (part.lower().rpartition("-")[2] for part in parts)
