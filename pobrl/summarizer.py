@@ -49,6 +49,8 @@ def summarize(
 class Summarizer:
     """``summarize`` with its settings fixed, for one cluster at a time or many at once."""
 
+    bare = False  # a batch job writes no scores or near-copies, so it saves the time
+
     def __init__(
         self,
         words: int | None = None,
@@ -112,7 +114,7 @@ class Summarizer:
 
     def _select(self, corpus: EncodedCorpus) -> Iterable[Selection]:
         if self.edited:
-            return edit(self.method, corpus, self.limits)
+            return edit(self.method, corpus, self.limits, self.bare)
         made = self.method.explained(corpus, *self.limits)
         return [Selection(dict(sorted(picks.items()))) for picks in made]
 

@@ -57,6 +57,7 @@ def summarize_corpus(
     inputs = corpus_files(data, split) if isinstance(data, str | os.PathLike) else []
     check_output(out, inputs, overwrite or resume, "--resume to finish it or --overwrite")
     summarizer = Summarizer(**options)
+    summarizer.bare = True
     names = {**(columns or {}), "summaries_column": ()}  # references are not needed
     chunks = chunked(read_entries(data, split, **names))
     chunks = chain([next(chunks)], chunks)  # a corpus that cannot be opened must leave `out` alone

@@ -81,9 +81,9 @@ _LABEL = re.compile(
 )
 _ASIDE = re.compile(r"[A-Z][\w.]+ [A-Z]\w+: [^“]|[QA]: |[(\[/]")  # or a turn in a transcript
 _RUN_TOGETHER = re.compile(  # a button or a banner, with a sentence that the judge thinks sound
-    r"(?:CLOSE|Enlarge|Advertisement) |(?:\d+\. )?[A-Z]+(?:\W+[A-Z]+){4}\b|.* MORE"
+    r"(?:CLOSE|Enlarge|Advertisement) |(?:\d+\. )?[A-Z]+(?:\W+[A-Z]+){4}\b"
 )
-_ODD_MARK = re.compile(r"[|©►▶→<>{}@]|#[^\W\d]")
+_ODD_MARK = re.compile(r"[|©►▶→<>{}@#](?:(?<!#)|[^\W\d])")  # but not "C#" or "#412"
 _CAPTION_ASIDE = re.compile(
     r"[,(] ?(?:(?:far |second |top )?(?:left|right|cent(?:er|re)|L|C) ?[,)]"  # Ann Lee, left,
     r"|(?:on )?[A-Z][a-z.]+ \d\d?, \d{4}\.$"  # in Oslo, May 3, 2031.
@@ -123,7 +123,7 @@ def is_boilerplate(narration: str, words: list[str], junk: float, notes: bool) -
     return (
         (len(words) > _SHORTEST_TABLE and 2 * sum(map(str.isdigit, words)) > len(words))
         or bool(_ODD_MARK.search(narration) or _CAPTION_ASIDE.search(narration))
-        or bool(_RUN_TOGETHER.match(narration))
+        or bool(_RUN_TOGETHER.match(narration) or " MORE" in narration)
     )
 
 

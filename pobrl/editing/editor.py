@@ -16,7 +16,7 @@ from pobrl.editing.strays import find_strays
 from pobrl.editing.style import styles_of
 from pobrl.editing.terms import Terms
 from pobrl.methods import Method
-from pobrl.picking import Limits, Selection
+from pobrl.picking import Limits, Selection, Why
 from pobrl.search.appraisal import appraise, explain
 from pobrl.search.draft import BANNED, OPENING, Draft, Drafts
 from pobrl.search.moves import search, standing
@@ -36,8 +36,13 @@ _NO_MATCH = "no sentence has a word of the query, so it had no effect"
 _UNFIT = "the sentences that have a word of the query could not be used"
 
 
-def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Selection]:
-    """The summary of each cluster. A query is the cluster's reference."""
+def edit(
+    method: Method, corpus: EncodedCorpus, limits: Limits, bare: bool = False
+) -> Iterator[Selection]:
+    """The summary of each cluster. With ``bare``, picks have no scores or near-copies.
+
+    A query is the cluster's reference.
+    """
     text = without_run_ons(corpus)
     terms = Terms(text)
     judgement, drafts = judge(text, terms), Drafts(corpus, limits, len(terms.word))
@@ -74,9 +79,9 @@ def edit(method: Method, corpus: EncodedCorpus, limits: Limits) -> Iterator[Sele
         picks = picks or [_last_resort(draft, review, worth, limits, notices)]
         if relevance is not None and not relevance[rows][picks].any():
             notices.append(_UNFIT if relevance[rows].any() else _NO_MATCH)
-        explained = explain(method, appraisal, cluster, picks)
-        trimmed = review.passages.trimmed(picks)
-        yield Selection(explained, trimmed, displaced(draft, picks), strays, notices)
+        why = dict.fromkeys(picks, Why()) if bare else explain(method, appraisal, cluster, picks)
+        copies = {} if bare else displaced(draft, picks)
+        yield Selection(why, review.passages.trimmed(picks), copies, strays, notices)
 
 
 def _leave_out(draft: Draft, strays: list[int], limits: Limits, longest: int) -> None:
