@@ -233,6 +233,7 @@ def test_a_sentence_that_cannot_stand_alone_is_a_last_resort_with_a_notice():
 
 PIECES = [LEAD, MORE, "He said", "the company", "Ada Quill", "Quill", "OSLO (AP) —", "(CNN)", "…"]
 PIECES += ["“", "”", '"', "'", ".", "?", ":", ",", "(", ")", "\n", "\n\n", "\ufeff", "-", "ß", "1"]
+PIECES += ["\n- ", "\n  - ", "Do not", "Ann Lee: ", "That was wrong.", "\n\n“", "\r\n"]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25)
 
 
