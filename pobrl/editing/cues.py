@@ -31,7 +31,7 @@ def cues_of(text: Sentences, terms: Terms) -> Cues:
     is_new = terms.introducer == np.arange(len(terms.word))
     early = (2 / (2 + depth))[terms.sentence[terms.introducer]]
     spread, leads = (np.bincount(terms.word, is_new * each)[terms.word] for each in (1, early))
-    leads -= early
+    leads = leads - early
     wide = 1 - 1 / spread, leads / (1 + leads), 1 - 3 / (2 + terms.spread)
     elsewhere = np.zeros((len(text.tokens), 3), np.float32)
     elsewhere[terms.token] = np.stack(wide, 1)

@@ -1,6 +1,7 @@
 """What the layout of a document says of a paragraph: lists, what leads into them, and turns."""
 
 import re
+from bisect import bisect_left
 from typing import NamedTuple
 
 from summ_env.paragraphs import BREAK, BULLET, paragraphs
@@ -31,11 +32,18 @@ class Setting(NamedTuple):
 
 
 class Layout:
-    """The paragraphs of a document. In ``notes``, few of those after a colon are quotations."""
+    """The paragraphs of a document in which any of its sentences start: not rules or underlines.
 
-    def __init__(self, text: str, notes: bool) -> None:
+    In ``notes``, few of those after a colon are quotations.
+    """
+
+    def __init__(self, text: str, starts: list[int], notes: bool) -> None:
         self._text, self._notes = text.replace("\ufeff", " "), notes
-        self.bounds = list(paragraphs(self._text))
+        self.bounds = [
+            (start, end)
+            for start, end in paragraphs(self._text)
+            if bisect_left(starts, start) < bisect_left(starts, end)
+        ]
 
     def setting(self, number: int) -> Setting:
         lead_in, listed = self._lead_in(number), self._depth(number) >= 0

@@ -141,12 +141,12 @@ class Passages:
     def _read_paragraph(self, sentence: int) -> None:
         document = self.document[sentence]
         text = self._documents[document]
+        low, high = bisect_left(self.document, document), bisect_right(self.document, document)
         if document not in self._layouts:
-            self._layouts[document] = Layout(text, self.style.notes)
+            self._layouts[document] = Layout(text, self._starts[low:high], self.style.notes)
         layout = self._layouts[document]
         number = bisect_left(layout.bounds, (self._ends[sentence],)) - 1
         (start, end), setting = layout.bounds[number], layout.setting(number)
-        low, high = bisect_left(self.document, document), bisect_right(self.document, document)
         first, last = (bisect_left(self._starts, edge, low, high) for edge in (start, end))
 
         marked = quotations.mark_quotations(text[start:end].replace("\n", " ").replace("\r", " "))

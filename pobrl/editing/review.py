@@ -23,7 +23,7 @@ class Review:
         self._doubted = draft.sentences["cost"] + draft.sentences["leans"] > _DOUBTED
         self._requirements: dict[Passage, list[Passage | None]] = {}
         self._done: set[Passage] = set()
-        self._lead_ins: list[int] = []
+        self._lead_ins: dict[int, int] = {}  # how often each has come with no item
         self._rounds = 0
 
     def __call__(self) -> bool:
@@ -40,6 +40,9 @@ class Review:
         for s in sorted(self._lead_ins, reverse=True):
             if sentences["chosen"][s] and not self._is_required(s):
                 drop(self._draft, s)
+                self._lead_ins[s] += 1
+                if self._lead_ins[s] > _PATIENCE:  # something else would bring it back for ever
+                    sentences["cost"][s] = BANNED
         if (totals["cost"] - cost) * totals["strictness"] > _STRANDED:
             # Start again, since dropping one sentence at a time would only pass the cost on.
             while picks := self._draft.picks():
@@ -66,7 +69,7 @@ class Review:
         if own["chosen"]:
             drop(self._draft, lead_in)
         own["cost"], own["sets_up"], own["leans"], own["serves"] = min(own["cost"], 0), 0, 0, True
-        self._lead_ins.append(lead_in)
+        self._lead_ins[lead_in] = 0
 
     def _is_required(self, s: int) -> bool:
         near = self._draft.sentences[s : s + REACH + 1]

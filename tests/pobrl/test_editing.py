@@ -440,3 +440,9 @@ def test_a_second_lead_does_not_fill_a_limit():
     ]
     documents = f"{leads[0]} The plant opened in 1954.", f"{leads[1]} Unions will vote on a strike."
     assert len(set(leads) & set(lines(*documents, words=60))) == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"words": 9}, {"sentences": 1}, {"query": "it"}])
+@pytest.mark.parametrize("documents", [["It is so."], ["It is so.", "Do not"]])
+def test_text_with_no_content_word_gets_a_summary(documents, options):
+    assert lines(*documents, **options)[0] in documents

@@ -40,6 +40,12 @@ def test_an_item_comes_under_its_heading_and_a_heading_only_over_an_item(lead_in
     assert lines(document, sentences=2) == [START, KITCHEN]
 
 
+def test_a_rule_is_no_lead_in_and_hides_none():
+    item = "- Delete the MySQL backups after the sync."
+    assert lines(f"=====\n\n{item}\n\n{KITCHEN}", words=99) == [item[2:], KITCHEN]
+    assert lines(f"{START}\n\nDo not\n------\n{item}", words=99) == [START, "Do not", item]
+
+
 def test_an_inner_list_has_its_own_lead_in():
     outer = ["Checks", "- Wear gloves at all times.", "- Never do these:"]
     inner, last = "  - Touch the bare copper wires.", "- Sign the log book afterwards."
@@ -146,3 +152,10 @@ def test_a_long_text_that_is_all_lists_gets_a_summary_in_lists():
     summary = pobrl.summarize(document, words=100)
     assert len(str(summary).split()) > 75 and not summary.notices
     assert summary.sentences[0].text.startswith("Topic")
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_a_lead_in_that_is_also_an_answer_does_not_come_without_an_item(count):
+    question, item = "Which backups can be deleted after the sync?", "- The oldest ones go first."
+    summary = lines(f"{START}\n\n{question}\n\nOnly these:\n{item}\n\n{KITCHEN}", sentences=count)
+    assert ("Only these:" in summary) == (item in summary)
