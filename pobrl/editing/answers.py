@@ -22,9 +22,10 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
     """An item needs its heading, a question and its answer each other, and a claim its denial."""
     if passage.under is not None:
         yield passages[passage.under]
-    if passages.is_followed_by(passage, _REFUTATION):
+    if passages.match_after(passage, _REFUTATION):
         yield passages.after(passage)
     elif passage.narration[-1] == "?" and (answer := passages.after(passage)) and not answer.flaw:
         yield answer
-    if passages.style.informal and (question := passages.before(passage)):
-        yield from [question] if question.narration.endswith("?") else []
+    before = passages.before(passage) if passages.style.informal else None
+    if before and before.narration.endswith("?"):
+        yield before

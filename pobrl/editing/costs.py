@@ -43,9 +43,7 @@ def set_costs(
     before = np.append(NONE, sound[:-1])
     before = np.where((before < top) | (place - before > 1 + MOST_HEADINGS), NONE, before - first)
 
-    gravity = _gravity(text, terms, informal)
-    gravity[notes, Kind.BOILERPLATE] = _NOTES_AS_JUNK
-    costs = np.einsum("skw,sk->sw", judgement.flaws.numpy(), gravity)
+    costs = np.einsum("skw,sk->sw", judgement.flaws.numpy(), _gravity(text, terms, informal, notes))
     of_words = np.add.reduceat(judgement.word_flaws.numpy(), text.token_start[:-1])
     cost = costs[:, When.ALWAYS] + of_words[:, WordWhen.ALWAYS]
     usual_words = (np.bincount(cluster, text.words) / np.bincount(cluster))[cluster]
@@ -66,11 +64,12 @@ def set_costs(
     return costs
 
 
-def _gravity(text: Sentences, terms: Terms, informal: np.ndarray) -> np.ndarray:
+def _gravity(text: Sentences, terms: Terms, informal: np.ndarray, notes: np.ndarray) -> np.ndarray:
     """``(sentences, len(Kind))``: how many flaws one of each kind counts for."""
     gravity = np.ones((len(informal), len(Kind)), np.float32)
     gravity[:, Kind.MISLEADING] = _MISLEADING
     gravity[informal, Kind.SPEAKER] = 0
+    gravity[notes, Kind.BOILERPLATE] = _NOTES_AS_JUNK
     # Files that have no subject in common are all wanted, and so are all reviews.
     least = np.minimum.reduceat(strangeness(text, terms), text.sentence_start[:-1])
     gravity[informal | (least >= _ALL_STRANGE)[owners(text.sentence_start)], Kind.UNRELATED] = 0
@@ -94,16 +93,14 @@ def _set_terms(
     sentences["news"] = terms.by_sentence(entries["news"])
     is_name = text.tokens[terms.token] & CAPITAL != 0
     unexplained = judgement.unexplained.numpy()[terms.token]
-    surname = (
-        is_name
-        & ~informal[terms.sentence]
-        & (np.minimum(unexplained, 1 - unexplained[terms.introducer]) > _SURELY_SURNAME)
-    )
+    formal = ~informal[terms.sentence]
+    surname = np.minimum(unexplained, 1 - unexplained[terms.introducer]) > _SURELY_SURNAME
+    surname &= is_name & formal
     # Notes and reviews are all about one thing, so "the lid" needs no introduction.
-    flaws = judgement.word_flaws.numpy()[terms.token].T * (is_name | ~informal[terms.sentence])
+    flaws = judgement.word_flaws.numpy()[terms.token].T * (is_name | formal)
     entries["unexplained"] = flaws[WordWhen.UNMET] + _SURNAME * surname
     # A reader cannot see that "the probe" meant another in its own file, so no label says so.
-    noun = ~is_name & ~informal[terms.sentence] & (terms.introducer != np.arange(len(first)))
+    noun = ~is_name & formal & (terms.introducer != np.arange(len(first)))
     entries["foreign"] = flaws[WordWhen.UNMET_AT_HOME] + _ANOTHER * noun * unexplained
 
 

@@ -21,7 +21,7 @@ from summ_env.vocabulary import VOCABULARY_SIZE
 
 WEIGHTS = Path(__file__).with_name("judge.safetensors")
 WIDTH, LAYERS = 48, 2
-_TOKENS_AT_ONCE = 18_000  # more would fall out of a CPU's cache
+_TOKENS_AT_ONCE = 18_000  # bounds the memory; smaller pieces are no faster
 _COMMON, _ENGLISH = 1000, 0.4  # in English, over this share of tokens are of the commonest words
 
 

@@ -98,32 +98,26 @@ class Passages:
 
     def after(self, passage: Passage) -> Passage | None:
         """The next passage of the same document."""
-        following = passage.sentences.stop
-        return (
-            self[following]
-            if self.document[following : following + 1] == [passage.document]
-            else None
-        )
+        return None if self._is_last(passage) else self[passage.sentences.stop]
 
-    def is_followed_by(self, passage: Passage, pattern: re.Pattern[str]) -> bool:
-        """Whether the next sentence starts so. This is quicker than examining it."""
+    def match_after(self, passage: Passage, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """``pattern`` at the start of the next sentence. This is quicker than examining it."""
+        if self._is_last(passage):
+            return None
         s = passage.sentences.stop
-        if self.document[s : s + 1] != [passage.document]:
-            return False
-        return bool(
-            pattern.match(self._documents[passage.document], self._starts[s], self._ends[s])
-        )
+        return pattern.match(self._documents[passage.document], self._starts[s], self._ends[s])
+
+    def _is_last(self, passage: Passage) -> bool:
+        s = passage.sentences.stop
+        return self.document[s : s + 1] != [passage.document]
 
     def trimmed(self, picks: list[int]) -> dict[int, int]:
         """The starts that have moved: past a dateline, or a mark that reopens an open quotation."""
         starts = dict(self._trimmed)
-        for s in (pick + 1 for pick in picks if self[pick].runs_on):
-            if self[s].sentences.start == s and (mark := self._reopening(s)):
-                starts[s] = mark.end()
+        for passage in map(self.__getitem__, picks):
+            if passage.runs_on and (mark := self.match_after(passage, _OPENING_MARK)):
+                starts[passage.sentences.stop] = mark.end()
         return starts
-
-    def _reopening(self, s: int) -> re.Match[str] | None:
-        return _OPENING_MARK.match(self._documents[self.document[s]], self._starts[s])
 
     def gave_in_full(self, name: str, passage: Passage) -> bool:
         """Whether the document has had ``name`` beside another name, by the end of ``passage``."""
@@ -170,8 +164,8 @@ class Passages:
             for member in passage.sentences:
                 self._passages[member] = passage
         passage.leads = setting.leads
-        if last < high and quotations.is_open(passage.text):
-            passage.runs_on = bool(self._reopening(last))
+        if quotations.is_open(passage.text):
+            passage.runs_on = bool(self.match_after(passage, _OPENING_MARK))
 
     def _examine(self, passage: Passage) -> Flaw | None:
         text, junk = passage.text, self._junk[passage.sentences.start]

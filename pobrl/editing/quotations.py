@@ -47,8 +47,8 @@ def whole_quotations(sentences: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Cut a paragraph's marked sentences into the shortest runs that split no quotation."""
     first, inside = 0, False
     for end, sentence in enumerate(sentences, 1):
-        opened, closed = sentence.rfind("“"), sentence.rfind("”")
-        inside = inside if opened == closed else opened > closed
+        if "“" in sentence or "”" in sentence:
+            inside = is_open(sentence)
         if not inside or end == len(sentences) or end - first == _LONGEST:
             yield first, end
             first, inside = end, False

@@ -55,20 +55,22 @@ def styles_of(text: Sentences, opens: np.ndarray) -> list[Style]:
     personal, reported = (by_document(kinds & kind != 0) for kind in (_PERSON, _SPEECH))
     words, sentences = by_document(text.words), np.diff(text.sentence_start)
     share, total = personal / np.diff(documents), by_cluster(words)
-    clear = (np.diff(first_document) == 1) | (by_cluster(words**2) < _PERSONAL_WORDS * total)
+    counts, squares = np.diff(first_document), by_cluster(words**2)
+    clear = (counts == 1) | (squares < _PERSONAL_WORDS * total)
     mostly = 2 * by_cluster(words * (share > _PERSONAL_SHARE)) > total
-    throughout = 2 * by_cluster(np.sign(personal)) > np.maximum(np.diff(first_document), 2)
+    throughout = 2 * by_cluster(np.sign(personal)) > np.maximum(counts, 2)
     throughout &= by_cluster(personal) > _LEAST_SHARE * sentences
     narrates = (share > _NARRATOR_SHARE) & (personal >= _NARRATOR_SENTENCES)
-    narrates &= 3 * words > 2 * total.repeat(np.diff(first_document))
+    narrates &= 3 * words > 2 * total.repeat(counts)
     numbers = np.where(narrates, text.document[documents[:-1]], LARGEST)
-    notes = clear & (by_cluster(words**2) < _NOTES_WORDS * total)
+    notes = clear & (squares < _NOTES_WORDS * total)
     notes &= by_cluster(reported) < _REPORTED_SHARE * sentences
+    notes &= np.maximum.reduceat(opens, text.sentence_start[:-1]) < _LIKELY_LEAD
     columns = (
         2 * by_cluster(stopped) > total,
         2 * by_cluster(capital) > total,
         clear & (mostly | throughout),
-        notes & (np.maximum.reduceat(opens, text.sentence_start[:-1]) < _LIKELY_LEAD),
+        notes,
         np.minimum.reduceat(numbers, first_document[:-1]),
     )
     return list(map(Style, *(column.tolist() for column in columns)))

@@ -131,10 +131,8 @@ def repacked(
         group = corpus.take(indices)
         drafts = Drafts(group, limits)
         for row, appraisal in enumerate(appraise(method, group, limits)):
-            draft, picks = (
-                drafts.start(row, appraisal.worth.tilted(bigram_weight)),
-                made[indices[row]],
-            )
+            draft = drafts.start(row, appraisal.worth.tilted(bigram_weight))
+            picks = made[indices[row]]
             for pick in picks:
                 put(draft, pick)
             search(draft, limits)
