@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pobrl.editing.english import OTHER_VERBS, SPEECH_VERBS, WEEKDAYS
 from pobrl.editing.passages import Passage, Passages
 
 _REFUTATION = re.compile(
@@ -13,19 +14,57 @@ _REFUTATION = re.compile(
         (?:\w+\s+)?? (?:wrong|false|untrue|not\s+(?:true|so)|a\s+(?:myth|hoax|lie)|rejected|denied)
       | (?:denie[ds]|deny|dispute[ds]|rejected)\s+
         (?:(?:this|that|it)[.,]|th(?:e|ese|ose)\s+(?:claim|report|allegation|charge)s?\b)
+      | (?:called|calls|dismissed|described)\s+th(?:e|ese|ose|at)\s+(?:claim|report|allegation)s?\s+
+        (?:as\s+)?\W?(?:false|untrue|baseless|unfounded|nonsense)
+      | [Tt]h(?:at|is)\s+(?:is|was)\s+(?:the|one|a)\s+(?:claim|rumou?r|theory)\b
       | (?:motion|proposal|plan|idea|offer)\s+was\s+(?:defeated|rejected|dropped|withdrawn)
     )"""
 )
 
 
+_EARLIER = re.compile(r"\b(?:1[5-9]|20)\d\d\b|(?:year|decade|month)s? (?:ago|earlier)|ast year")
+_FARTHEST_DATE = 2  # sentences
+_PAST = {verb for verb in OTHER_VERBS if verb[-1] != "s"} | {"was", "were", "had"}
+_NOW = WEEKDAYS | SPEECH_VERBS | {"now", "today", "yesterday", "will", "is", "are", "has", "have"}
+
+
 def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
-    """An item needs its heading, a question and its answer each other, and a claim its denial."""
+    """Its heading, its question or answer, its denial, and the date of the past that it tells."""
     if passage.under is not None:
         yield passages[passage.under]
     if passages.match_after(passage, _REFUTATION):
         yield passages.after(passage)
     elif passage.narration[-1] == "?" and (answer := passages.after(passage)) and not answer.flaw:
         yield answer
+    yield from filter(None, [_flashback(passage, passages)])
     before = passages.before(passage) if passages.style.informal else None
     if before and before.narration.endswith("?"):
         yield before
+
+
+def _flashback(passage: Passage, passages: Passages) -> Passage | None:
+    """The sentence that sets this one in another year. Without that it would seem to be news."""
+    start = passage.sentences.start
+    above = range(passages.sentences_of(passage.document).start, start)[-_FARTHEST_DATE:]
+    if not any(_EARLIER.search(passages.text(s)) for s in above) or _EARLIER.search(passage.text):
+        return None
+    while passage.sentences.start > above.start and _is_told_in_the_past(passage):
+        goes_on = passage.sentences.start == start and passage.words[0] == "the"
+        if passage.opens_paragraph and not goes_on:
+            break
+        if not (before := passages.before(passage)) or before.flaw:
+            break
+        if _EARLIER.search(before.narration) and WEEKDAYS.isdisjoint(before.words):
+            return before
+        passage = before
+    return None
+
+
+def _is_told_in_the_past(passage: Passage) -> bool:
+    """By the writer, and with no day to say when."""
+    words = passage.words
+    return (
+        words is passage.unquoted
+        and _NOW.isdisjoint(words)
+        and (not _PAST.isdisjoint(words) or any(word.endswith("ed") for word in words))
+    )

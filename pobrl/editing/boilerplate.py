@@ -72,10 +72,11 @@ _ALSO_SUBJECTS = Phrases(
     "getty|shutterstock|istock",
     "privacy policy",
 )
-_NOTE = re.compile(r"(?i)(?:also|update[sd]?|correction|note|previously|earlier)\b[^:.]{0,12}:")
+_LABELLED = r"\b[^:.]{0,12}(?::| [-–—] )"
+_NOTE = re.compile(rf"(?i)(?:also|update[sd]?|correction|note|previously|earlier){_LABELLED}")
 _LABEL = re.compile(
     r"(?i:photos?|images?|video|watch|read|related|more|see also"
-    r"|editor.s note|source|credit|file|published)\b[^:.]{0,12}(?::| [-–—] )"
+    rf"|editor.s note|source|credit|file|published){_LABELLED}"
     r"|(?:More from|Play|Above,|Below,|By \S+ \S+ (?:and|/)) "
     r"|In (?:this|an? undated) [^.]{0,40}(?:\. \d[^.]{0,20})?(?:photo|image)"
 )

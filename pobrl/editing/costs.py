@@ -17,7 +17,7 @@ _USUAL = 0.08  # the cost that a third of a news article's sentences are under
 # What the judge is this sure of is a rule, and not a cost.
 _SURELY_LEANS, _SURELY_SURNAME = 0.9, 0.7
 _SURELY_JUNK, _JUNK_COST = 0.85, 1.5
-_SURNAME, _ANOTHER = 10.0, 0.5
+SURNAME, _ANOTHER = 10.0, 0.5
 _NOTES_AS_JUNK = 0.1  # to the judge, the lines of a memo look like a page's links
 _ALL_STRANGE = 0.5
 _SHORTEST = 5  # words in a sentence that says something
@@ -98,7 +98,7 @@ def _set_terms(
     surname &= is_name & formal
     # Notes and reviews are all about one thing, so "the lid" needs no introduction.
     flaws = judgement.word_flaws.numpy()[terms.token].T * (is_name | formal)
-    entries["unexplained"] = flaws[WordWhen.UNMET] + _SURNAME * surname
+    entries["unexplained"] = flaws[WordWhen.UNMET] + SURNAME * surname
     # A reader cannot see that "the probe" meant another in its own file, so no label says so.
     noun = ~is_name & formal & (terms.introducer != np.arange(len(first)))
     entries["foreign"] = flaws[WordWhen.UNMET_AT_HOME] + _ANOTHER * noun * unexplained

@@ -19,18 +19,22 @@ from pobrl.methods import Method
 from pobrl.picking import Limits, Selection, Why
 from pobrl.search.appraisal import appraise, explain
 from pobrl.search.draft import BANNED, OPENING, Draft, Drafts
-from pobrl.search.moves import search, standing
+from pobrl.search.moves import clear, search, standing
 from summ_env.encoding import EncodedCorpus
 from summ_env.mdp import LARGEST, NONE
 
 # These are in matches.
 _STRICTNESS = (75, 200), (12.0, 2.5)  # for a flaw, by the words of room: the less, the more choice
 _STRICTNESS_UNDER_LIMIT = (100, 200), (32.0, 16.0)
-_QUERY_REWARD = 60.0  # for the best answer
-_OPENING_WITH_QUERY = 25.0  # so that the answer comes first
+_STRICTNESS_WITH_QUERY = 16.0
+
+# These are in flaws.
+_QUERY_REWARD = 3.75  # for the best answer
+_OPENING_WITH_QUERY = 1.5  # if it leaves no room for a good answer
+_LEANS_LITTLE = 0.3
 
 _SHORTER = 0.9  # than the predicted length: on validation, fewer flaws for no less ROUGE
-_LEANS_LITTLE = 0.3  # flaws
+_GOOD_ANSWER = 0.7  # of the best
 
 _NO_MATCH = "no sentence has a word of the query, so it had no effect"
 _UNFIT = "the sentences that have a word of the query could not be used"
@@ -66,17 +70,19 @@ def edit(
         worth = standing(draft)
         review = Review(draft, Passages(cluster, styles[index], junk[rows]), worth)
         opening = best_opening(draft, review, merits[rows] + worth)
-        steered = relevance is not None and _steer(draft, relevance[rows])
+        answers = None if relevance is None else _steer(draft, relevance[rows])
         if opening is not None:
             out_of_turn = opens[rows][opening] > LIKELY and not styles[index].notes
             open_with(draft, costs[rows], opening, out_of_turn)
-            reward = _OPENING_WITH_QUERY * _match(draft) if steered else OPENING
-            sentences["cost"][opening] -= reward
+            sentences["cost"][opening] -= OPENING
         else:  # as when all of the text is in lists
             open_with(draft, costs[rows], 0, False)
         search(draft, limits, review)
-        picks = sorted(draft.picks(), key=sentences["rank"].item)
-        picks = picks or [_last_resort(draft, review, worth, limits, notices)]
+        if answers is not None and opening is not None and not _is_answered(draft, answers):
+            clear(draft)
+            sentences["cost"][opening] += OPENING - _OPENING_WITH_QUERY
+            search(draft, limits, review)
+        picks = draft.in_print() or [_last_resort(draft, review, worth, limits, notices)]
         if relevance is not None and not relevance[rows][picks].any():
             notices.append(_UNFIT if relevance[rows].any() else _NO_MATCH)
         why = dict.fromkeys(picks, Why()) if bare else explain(method, appraisal, cluster, picks)
@@ -102,16 +108,18 @@ def _strictness(draft: Draft, limits: Limits) -> float:
     return float(np.interp(draft.totals["word_limit"][0], *_STRICTNESS))
 
 
-def _steer(draft: Draft, relevance: np.ndarray) -> bool:
-    """Reward the answers to a query. False if there is none to be had."""
-    if best := relevance.max(where=draft.sentences["cost"] < BANNED, initial=0):
-        draft.sentences["cost"] -= _QUERY_REWARD * _match(draft) * relevance / best
-    return bool(best)
+def _steer(draft: Draft, relevance: np.ndarray) -> np.ndarray | None:
+    """Reward the answers to a query, and return how good each is. ``None`` if there are none."""
+    if not (best := relevance.max(where=draft.sentences["cost"] < BANNED, initial=0)):
+        return None
+    draft.sentences["cost"] -= _QUERY_REWARD * relevance / best
+    draft.totals["strictness"] = max(draft.totals["strictness"][0], _STRICTNESS_WITH_QUERY)
+    return relevance / best
 
 
-def _match(draft: Draft) -> float:
-    """What a match is in flaws, a few of which a query must outweigh at any strictness."""
-    return 1 / min(float(draft.totals["strictness"][0]), 16)
+def _is_answered(draft: Draft, answers: np.ndarray) -> bool:
+    best = answers.max(where=draft.sentences["cost"] < BANNED, initial=0)
+    return answers[draft.picks()].max(initial=0) >= _GOOD_ANSWER * best
 
 
 def _last_resort(

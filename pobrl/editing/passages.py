@@ -86,6 +86,14 @@ class Passages:
             passage.flaw = passage.flaw or self._examine(passage)
         return passage
 
+    def text(self, sentence: int) -> str:
+        """One sentence as it stands, on one line. This is quicker than examining it."""
+        source = self._documents[self.document[sentence]]
+        return " ".join(source[self._starts[sentence] : self._ends[sentence]].split())
+
+    def sentences_of(self, document: int) -> range:
+        return range(bisect_left(self.document, document), bisect_right(self.document, document))
+
     def before(self, passage: Passage) -> Passage | None:
         """The passage that ``passage`` follows in its document, past any heading or advert."""
         for sentence in reversed(range(passage.sentences.start)[-MOST_HEADINGS:]):
@@ -135,7 +143,8 @@ class Passages:
     def _read_paragraph(self, sentence: int) -> None:
         document = self.document[sentence]
         text = self._documents[document]
-        low, high = bisect_left(self.document, document), bisect_right(self.document, document)
+        own = self.sentences_of(document)
+        low, high = own.start, own.stop
         if document not in self._layouts:
             self._layouts[document] = Layout(text, self._starts[low:high], self.style.notes)
         layout = self._layouts[document]

@@ -3,13 +3,15 @@
 import numpy as np
 
 from pobrl.editing import speakers
+from pobrl.editing.costs import SURNAME
+from pobrl.editing.namesakes import Namesakes
 from pobrl.editing.passages import Passage, Passages
 from pobrl.search.draft import BANNED, REACH, Draft
-from pobrl.search.moves import drop
+from pobrl.search.moves import drop, stranded
+from summ_env.mdp import NONE
 
 _PATIENCE = 8  # rounds
 _DOUBTED = 0.15  # flaws expected of a sentence that follows a gap
-_STRANDED = 60  # matches lost, as when a name has lost the sentence that introduced it
 
 
 class Review:
@@ -24,13 +26,12 @@ class Review:
         self._requirements: dict[Passage, list[Passage | None]] = {}
         self._done: set[Passage] = set()
         self._lead_ins: dict[int, int] = {}  # how often each has come with no item
-        self._rounds = 0
+        self._namesakes, self._rounds = Namesakes(passages), 0
 
     def __call__(self) -> bool:
         """Review what is newly chosen. True if any of it had to be dropped."""
         picks = self._draft.picks()
-        before, totals = len(picks), self._draft.totals[0]
-        cost = totals["cost"]
+        before = len(picks)
         self._rounds += 1
         if self._rounds > _PATIENCE:  # look ahead, or many copies of a flaw would cost a round each
             picks += np.argsort(-self._worth)[: 4 ** (self._rounds - _PATIENCE)].tolist()
@@ -43,10 +44,11 @@ class Review:
                 self._lead_ins[s] += 1
                 if self._lead_ins[s] > _PATIENCE:  # something else would bring it back for ever
                     sentences["cost"][s] = BANNED
-        if (totals["cost"] - cost) * totals["strictness"] > _STRANDED:
-            # Start again, since dropping one sentence at a time would only pass the cost on.
-            while picks := self._draft.picks():
-                drop(self._draft, picks[0])
+        while mistaken := self._namesakes.mistaken(self._draft.in_print()):
+            self._tell_apart(mistaken)
+        if len(self._draft.picks()) == before:  # or what was dropped may yet come back
+            while (s := stranded(self._draft, SURNAME)) != NONE:
+                self._ban(self.passages[s])
         return len(self._draft.picks()) < before
 
     def stands_alone(self, passage: Passage) -> bool:
@@ -71,6 +73,15 @@ class Review:
         own["cost"], own["sets_up"], own["leans"], own["serves"] = min(own["cost"], 0), 0, 0, True
         self._lead_ins[lead_in] = 0
 
+    def _tell_apart(self, mistaken: Passage) -> None:
+        """Give it the passage that it followed, or ban it if that does not help."""
+        needed, before = self._required(mistaken), self.passages.before(mistaken)
+        if before in needed or (before and self._draft.sentences["chosen"][before.sentences[-1]]):
+            self._ban(mistaken)
+        else:
+            needed.append(before)
+            self._enforce(mistaken)
+
     def _is_required(self, s: int) -> bool:
         near = self._draft.sentences[s : s + REACH + 1]
         return bool(np.any(near["chosen"] & ((near["antecedent"] == s) | (near["neighbour"] == s))))
@@ -89,14 +100,20 @@ class Review:
         nearest = [members[-1] if members[0] < first else members[0] for members in sound]
         part = sentences["part"]
         possible = [s for s in nearest if s >= first - REACH and part[s] == part[first]][:2]
-        banned = passage.flaw or len(possible) < len(needed)
-        if banned or not all(sentences["chosen"][s] for s in (*possible, *passage.sentences)):
-            for s in passage.sentences:
-                if sentences["chosen"][s]:
-                    drop(self._draft, s)
-        if banned:
-            sentences["cost"][first:end] = BANNED
+        if passage.flaw or len(possible) < len(needed):
+            self._ban(passage)
             return
+        if not all(sentences["chosen"][s] for s in (*possible, *passage.sentences)):
+            self._drop(passage)
         sentences["tied"][first : end - 1] = True
         for field, s in zip(("antecedent", "neighbour"), possible, strict=False):
             sentences[field][first if s < first else end - 1] = s
+
+    def _ban(self, passage: Passage) -> None:
+        self._drop(passage)
+        self._draft.sentences["cost"][passage.sentences.start : passage.sentences.stop] = BANNED
+
+    def _drop(self, passage: Passage) -> None:
+        for s in passage.sentences:
+            if self._draft.sentences["chosen"][s]:
+                drop(self._draft, s)

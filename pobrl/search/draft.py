@@ -109,6 +109,9 @@ class Draft(NamedTuple):
     def picks(self) -> list[int]:
         return self.sentences["chosen"].nonzero()[0].tolist()
 
+    def in_print(self) -> list[int]:
+        return sorted(self.picks(), key=self.sentences["rank"].item)
+
 
 class Drafts:
     """Empty summaries of a corpus's clusters, in which nothing has a cost yet."""

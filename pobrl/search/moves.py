@@ -69,6 +69,32 @@ def search(draft: Draft, limits: Limits, review: Callable[[], bool] = bool) -> N
             return
 
 
+def clear(draft: Draft) -> None:
+    """Take out every sentence."""
+    while picks := draft.picks():
+        drop(draft, picks[0])
+
+
+@kernel()
+def stranded(draft: Draft, cost: float) -> int:
+    """A chosen sentence, but the opening, that pays at least ``cost`` for a word; or ``NONE``.
+
+    Exchanges cannot mend this if several have the word, since each passes the cost to the next.
+    """
+    sentences, terms = draft.sentences, draft.terms
+    for s in range(len(sentences)):
+        own = sentences[s]
+        if own.chosen and own.cost > -OPENING / 2:
+            for i in range(own.term_start, own.term_end):
+                if terms[i].unexplained >= cost:
+                    j = draft.holders[terms[i].word]
+                    while j != NONE and sentences[terms[j].sentence].rank >= own.rank:
+                        j = terms[j].next
+                    if j == NONE:
+                        return s
+    return NONE
+
+
 @kernel()
 def put(draft: Draft, s: int) -> None:
     """Choose ``s``, whatever it costs."""

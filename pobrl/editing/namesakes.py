@@ -1,0 +1,63 @@
+"""A bare surname that two people share must mean in the summary whom it meant in its source."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pobrl.editing.english import CALENDAR, FUNCTION_WORDS, NOT_SURNAMES, PEOPLE, TITLES
+from pobrl.editing.passages import Passage, Passages
+
+_RUN = re.compile(r"[A-ZÀ-Þ](?<!the .)[\w-]+(?: (?:[A-Z]\. ?)*[A-ZÀ-Þ][\w-]+)*")
+_NO_NAME = FUNCTION_WORDS | CALENDAR | NOT_SURNAMES
+_TITLE = PEOPLE | TITLES | {"general", "president-elect"}
+_LETTERS = 2  # of a first name, so that Joe is Joseph
+
+Bearers = dict[str, set[str]]  # for each surname, the starts of someone's other names
+
+
+class Namesakes:
+    """Reads names in a summary, and as far as need be in its sources."""
+
+    def __init__(self, passages: Passages) -> None:
+        self._passages = passages
+        self._meant: dict[int, dict[int, Bearers]] = {}  # by document and sentence
+
+    def mistaken(self, picks: list[int]) -> Passage | None:
+        """The first passage, of ``picks`` as printed, that would seem to be about a namesake."""
+        for s, seeming in zip(picks, _bearers(map(self._passages.text, picks)), strict=True):
+            if seeming:
+                meant = self._read(self._passages.document[s])[s]
+                if any(who.isdisjoint(meant.get(surname, who)) for surname, who in seeming.items()):
+                    return self._passages[s]
+        return None
+
+    def _read(self, document: int) -> dict[int, Bearers]:
+        if document not in self._meant:
+            sentences = self._passages.sentences_of(document)
+            bearers = _bearers(map(self._passages.text, sentences))
+            self._meant[document] = dict(zip(sentences, bearers, strict=True))
+        return self._meant[document]
+
+
+def _bearers(sentences: Iterable[str]) -> Iterator[Bearers]:
+    """Whom a reader takes each sentence's bare surnames for.
+
+    That is whoever the sentence before was about, or else the first to have been named in full.
+    """
+    first: Bearers = {}
+    before: Bearers = {}
+    for sentence in sentences:
+        about: Bearers = {}
+        bare: Bearers = {}
+        for run in () if sentence[-1].isalnum() else _RUN.findall(sentence):  # not a headline's
+            *given, surname = run.split()
+            given = [word for word in given if word.lower() not in _NO_NAME and word[-1] != "."]
+            if surname in about or surname.isupper() or surname.lower() in _NO_NAME:
+                continue
+            if not given:
+                if who := before.get(surname) or first.get(surname):
+                    about[surname] = bare[surname] = who
+            elif given[-1].lower() not in _TITLE:
+                about[surname] = {word[:_LETTERS] for word in given if word.lower() not in _TITLE}
+                first.setdefault(surname, about[surname])
+        before = about
+        yield bare
