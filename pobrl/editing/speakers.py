@@ -5,6 +5,7 @@ Those that go by a word with harmless uses, such as *it* or *but*, need the judg
 
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 
 from pobrl.editing import answers
 from pobrl.editing.english import (
@@ -20,8 +21,11 @@ from pobrl.editing.english import (
     SUBORDINATORS,
 )
 from pobrl.editing.passages import Flaw, Passage, Passages
+from summ_env.tokens import stems
+from summ_env.vocabulary import vocabulary
 
 _FARTHEST_ANTECEDENT = 10  # passages
+_COMMON = 8000  # words; with fewer, too many other words pass for names
 _SAYS = "|".join(sorted(SPEECH_VERBS))
 _PRONOUN_SPEAKS = re.compile(rf"[,…] (?:s?he|they) (?:{_SAYS})\b")
 _SOMEONE = BODIES | {"man", "woman", "old", "pair", "statement"}  # whichever came last
@@ -152,7 +156,8 @@ def _needs_person(passage: Passage, passages: Passages) -> bool:
     words = passage.unquoted
     if "they" not in words and _HE_OR_SHE.isdisjoint(words):
         return False
-    speaks = _PRONOUN_SPEAKS.search(passage.narration)
+    # In "When Quill called, she said that", it is Quill who speaks.
+    speaks = words[0] not in SUBORDINATORS and _PRONOUN_SPEAKS.search(passage.narration)
     return bool(speaks) or _lacks_person(words, passage, passages)
 
 
@@ -193,6 +198,9 @@ def _has_person(words: list[str], passage: Passage, passages: Passages) -> bool:
 
 def _names(passage: Passage, passages: Passages) -> Iterator[str]:
     """In lower case, the words of full names, and surnames that the document has given in full."""
+    if passages.style.lower_cased:
+        yield from filter(_may_be_a_name, passage.words)
+        return
     for run in _NAME.finditer(passage.text):
         words = run[0].replace(".", " ").split()
         parts = [word for word in words if word.lower() not in _NOT_NAMES and not word.isupper()]
@@ -203,3 +211,14 @@ def _names(passage: Passage, passages: Passages) -> Iterator[str]:
             continue
         if len(parts) > 1 or passages.gave_in_full(parts[0], passage):
             yield from (part.lower().rpartition("-")[2] for part in parts)
+
+
+@lru_cache(maxsize=1 << 16)
+def _may_be_a_name(word: str) -> bool:
+    plain = word.isalpha() and len(word) > 2 and not word.endswith(("ed", "ing", "ly", "ion"))
+    return plain and _common().isdisjoint(stems(word))
+
+
+@cache
+def _common() -> frozenset[str]:
+    return frozenset(vocabulary()[:_COMMON])

@@ -15,6 +15,7 @@ _PERSONAL_SHARE, _LEAST_SHARE, _REPORTED_SHARE = 0.3, 0.15, 0.3  # of the senten
 _NARRATOR_SHARE, _NARRATOR_SENTENCES = 0.1, 3
 _PERSONAL_WORDS = 200  # in a typical document; the voices of longer ones would run together
 _NOTES_WORDS, _LIKELY_LEAD = 500, 0.08
+_WORDS_A_NAME = 150  # at most, in text that has its capitals
 _PERSON, _SPEECH = 1, 2  # kinds of word
 
 
@@ -25,6 +26,8 @@ class Style(NamedTuple):
     """Sentences end in a full stop, so one without is a heading or a fragment."""
     capitalized: bool
     """Sentences start with a capital."""
+    lower_cased: bool
+    """Names do not, so they can only be guessed at."""
     personal: bool
     """The writers say *I* or *you*, as in reviews, notes and manuals."""
     notes: bool
@@ -50,6 +53,9 @@ def styles_of(text: Sentences, opens: np.ndarray) -> list[Style]:
 
     stopped = by_document(text.words * (tokens[starts[1:] - 1] & (PERIOD | EXCLAIM) != 0))
     capital = by_document(text.words * (tokens[starts[:-1]] & CAPITAL != 0))
+    inner = (tokens & CAPITAL != 0) & (np.roll(tokens, 1) & (PERIOD | EXCLAIM) == 0)
+    inner[starts[:-1]] = False
+    named = np.add.reduceat(inner, starts[text.sentence_start[:-1]], dtype=np.int64)
     kinds = _kinds().take(tokens >> FLAG_BITS, mode="clip") * (tokens & QUOTED == 0)
     kinds = np.bitwise_or.reduceat(kinds, starts[:-1])
     personal, reported = (by_document(kinds & kind != 0) for kind in (_PERSON, _SPEECH))
@@ -66,9 +72,11 @@ def styles_of(text: Sentences, opens: np.ndarray) -> list[Style]:
     notes = clear & (squares < _NOTES_WORDS * total)
     notes &= by_cluster(reported) < _REPORTED_SHARE * sentences
     notes &= np.maximum.reduceat(opens, text.sentence_start[:-1]) < _LIKELY_LEAD
+    lower_cased = (named + 1) * _WORDS_A_NAME < total
     columns = (
         2 * by_cluster(stopped) > total,
-        2 * by_cluster(capital) > total,
+        (2 * by_cluster(capital) > total) & ~lower_cased,
+        lower_cased,
         clear & (mostly | throughout),
         notes,
         np.minimum.reduceat(numbers, first_document[:-1]),

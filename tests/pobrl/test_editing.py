@@ -1,4 +1,5 @@
 import json
+import re
 import textwrap
 from itertools import permutations
 from math import inf
@@ -45,6 +46,7 @@ def clusters():
         "Photo: the quay after the storm had passed over the town.",
         "Click here for more stories about the weather on the coast.",
         "Sign up for the morning newsletter and never miss a story.",
+        "Update - this story has been changed to add comment.",
         "Ann Lee contributed to this report from the coast.",
         "Terrible scenes at the harbour tonight. — Ann Lee (@annlee) March 3, 2031",
         "Storm leaves a harbour town counting the cost",
@@ -423,6 +425,8 @@ def test_a_missing_mark_does_not_give_one_speaker_the_words_of_the_next():
         "That was wrong, police said.",
         "The harbour board says this is false.",
         "Northmark Towing has denied the claim.",
+        "The skipper's lawyer called the allegation baseless.",
+        "That is the claim in one video, which police dispute.",
         "Or so it was thought until divers saw the hull.",
     ],
 )
@@ -446,3 +450,67 @@ def test_a_second_lead_does_not_fill_a_limit():
 @pytest.mark.parametrize("documents", [["It is so."], ["It is so.", "Do not"]])
 def test_text_with_no_content_word_gets_a_summary(documents, options):
     assert lines(*documents, **options)[0] in documents
+
+
+def test_a_sentence_about_another_year_comes_with_its_date_or_stays_out():
+    past = ["The harbour last flooded in 1987.", "The storm drowned four trawler crews."]
+    document = f"{LEAD} {MORE} {FERRY}\n\n{' '.join(past)}"
+    assert lines(document, sentences=3, query="drowned crews") == [LEAD, *past]
+    assert past[1] not in lines(document, sentences=1, query="drowned crews")
+
+
+def test_a_sentence_with_its_own_day_needs_no_earlier_date():
+    today = "Divers raised one trawler on Tuesday."
+    document = f"{LEAD} {MORE} {FERRY}\n\nThe harbour last flooded in 1987. {today}"
+    assert lines(document, sentences=2, query="divers") == [LEAD, today]
+
+
+FATHER = "Mayor Tom Reyl resigned on Monday after a storm wrecked the harbour of Port Ellery."
+SON = "His son, Councilman Greg Reyl, kept his seat."
+PLANS = "Reyl, 36, plans a campaign for a taller breakwater."
+
+
+def test_a_bare_surname_follows_the_namesake_that_it_followed_in_its_source():
+    document = f"{FATHER} {SON} {PLANS}\n\n{MORE} {FERRY}"
+    assert lines(document, sentences=3, query="taller breakwater") == [FATHER, SON, PLANS]
+    assert PLANS not in lines(document, sentences=2, query="taller breakwater")
+
+
+@pytest.mark.parametrize("words", range(20, 90, 10))
+def test_a_bare_surname_does_not_pass_to_the_namesake_of_another_file(words):
+    daughter = "Singer Nina Reyl has cancelled a concert in Port Ellery since the harbour storm."
+    illness = "Reyl was treated for a throat infection in the spring."
+    summary = lines(
+        f"{FATHER} {MORE} {FERRY}", f"{daughter} {illness}", words=words, query="throat infection"
+    )
+    assert illness not in summary or summary[summary.index(illness) - 1] == daughter
+
+
+def test_a_middle_name_makes_no_namesake():
+    other = "Tom Arthur Reyl had led Port Ellery for nine years before the storm hit the harbour."
+    wish = "Reyl wants a taller breakwater."
+    documents = f"{FATHER} {MORE} {FERRY}", f"{other} Insurers expect many claims. {wish}"
+    assert lines(*documents, sentences=2, query="taller breakwater") == [FATHER, wish]
+
+
+def test_answers_to_a_query_do_not_crowd_out_the_opening():
+    answers = [f"{name} lost a trawler." for name in ("Ann Lee", "Ada Quill", "Ilse Varga")]
+    summary = lines(" ".join([LEAD, MORE, *answers, FERRY]), sentences=2, query="lost trawler")
+    assert summary[0] == LEAD and summary[1] in answers
+
+
+def test_lower_cased_text_keeps_its_people_and_its_sentences(clusters):
+    named = "ilse varga toured the quay at dawn and promised that she would find loans."
+    leaning = "she also wants a taller seawall."
+    article = re.sub(
+        r"(?<![.\n] )(?<!\n)(?!^)[A-Z]", lambda m: m[0].lower(), clusters[0].documents[0]
+    )
+    document = f"{article}\n\n{named} {leaning}"
+    assert lines(document, sentences=2, query="loans")[1:] == [named]
+    assert lines(document, sentences=3, query="seawall")[1:] == [named, leaning]
+
+
+def test_a_lead_may_name_its_speaker_in_a_first_clause():
+    lead = "When Ada Quill reported her trawler missing on Monday, she told police it was stolen."
+    summary = pobrl.summarize(f"{lead} {MORE} {FERRY}", words=99)
+    assert summary.sentences[0].text == lead
