@@ -22,6 +22,15 @@ _REFUTATION = re.compile(
 )
 
 
+_REVERSAL = re.compile(
+    r"(?:But|However|Yet|(?:All e|E)xcept)\b|[^.]{0,60}, however[,.]"
+    r"|[^.]{0,150}\b(?:den(?:ie[sd]|ials?)|not true|no evidence)\b"
+)
+_PROMISE = re.compile(
+    r"the following (?!day|week|month|year|morning|night)|as follows|n[o'’]t the first time"
+    r"|(?:Here|\. here)(?: are|.s| is) |(?:is|s) not only (?!.*\b(?:but|also)\b)"
+)
+_PROMISING = frozenset(["following", "follows", "first", "here", "only"])
 _EARLIER = re.compile(r"\b(?:1[5-9]|20)\d\d\b|(?:year|decade|month)s? (?:ago|earlier)|ast year")
 _FARTHEST_DATE = 2  # sentences
 _PAST = {verb for verb in OTHER_VERBS if verb[-1] != "s"} | {"was", "were", "had"}
@@ -32,10 +41,15 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
     """Its heading, its question or answer, its denial, and the date of the past that it tells."""
     if passage.under is not None:
         yield passages[passage.under]
-    if passages.match_after(passage, _REFUTATION):
+    following = passages.text_after(passage)
+    promises = not _PROMISING.isdisjoint(passage.unquoted) and _PROMISE.search(passage.narration)
+    if promises or _REFUTATION.match(following):
         yield passages.after(passage)
-    elif passage.narration[-1] == "?" and (answer := passages.after(passage)) and not answer.flaw:
-        yield answer
+    elif passage.narration[-1] == "?" or (
+        _REVERSAL.match(following) and not passages.is_lead(passage)
+    ):
+        answer = passages.after(passage)
+        yield from [answer] if answer and not answer.flaw else []
     yield from filter(None, [_flashback(passage, passages)])
     before = passages.before(passage) if passages.style.informal else None
     if before and before.narration.endswith("?"):

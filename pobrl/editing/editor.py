@@ -50,13 +50,13 @@ def edit(
     text = without_run_ons(corpus)
     terms = Terms(text)
     judgement, drafts = judge(text, terms), Drafts(corpus, limits, len(terms.word))
-    opens, junk = (judgement.roles[:, role].numpy() for role in (Role.OPENS, Role.JUNK))
-    styles = styles_of(text, opens)
+    roles = judgement.roles.numpy()
+    styles = styles_of(text, roles[:, Role.OPENS])
     kinds = [(style.informal, style.notes) for style in styles]
     informal, notes = np.repeat(kinds, np.diff(text.sentence_start), 0).T
     costs = set_costs(drafts, text, terms, judgement, informal, notes)
     # Notes and reviews report no event, so they open on what most of them speak of.
-    opens = np.where(informal, 0.5, opens)
+    opens = np.where(informal, 0.5, roles[:, Role.OPENS])
     merits = opening_merits(drafts, text, terms, costs, opens, notes)
     relevance = terms.relevance(corpus.references) if len(corpus.references.tokens) else None
 
@@ -68,7 +68,7 @@ def edit(
         _leave_out(draft, strays, limits, appraisal.longest)
         draft.totals["strictness"] = _strictness(draft, limits)
         worth = standing(draft)
-        review = Review(draft, Passages(cluster, styles[index], junk[rows]), worth)
+        review = Review(draft, Passages(cluster, styles[index], roles[rows]), worth)
         opening = best_opening(draft, review, merits[rows] + worth)
         answers = None if relevance is None else _steer(draft, relevance[rows])
         if opening is not None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from pobrl.editing import boilerplate, quotations
 from pobrl.editing.english import FIRST_PERSON, TITLES, WE_AND_YOU
+from pobrl.editing.judge import Role
 from pobrl.editing.layout import Layout
 from pobrl.editing.style import Style
 from summ_env.encoding import EncodedCorpus
@@ -23,6 +24,7 @@ _MYSELF = re.compile(r"(?<!War )\b(?:[Ii](?![-.,\w])|[Mm]y\b|(?<!told )(?<!tells
 _LONGEST_EXCLAMATION = 12  # words
 MOST_HEADINGS = 3  # in a row, that a sentence can reach over
 _HEADING_WORDS = 3
+_LEAD = 0.15
 _FARTHEST_MENTION = 100_000  # characters
 _MENTIONS_TRIED = 4
 _NAME_ENDS = re.compile(r"\b(?!The |In |A )[A-ZÀ-Þ](?:\w+|\w{0,3}\.)\s$")
@@ -61,11 +63,11 @@ class Passage:
 class Passages:
     """The passages of a corpus of one cluster, by the index of any of their sentences.
 
-    ``junk`` is the judge's chance that each sentence is no part of the story.
+    ``roles`` are the judge's chances for each sentence.
     """
 
-    def __init__(self, corpus: EncodedCorpus, style: Style, junk: np.ndarray) -> None:
-        self.style, self._junk = style, junk
+    def __init__(self, corpus: EncodedCorpus, style: Style, roles: np.ndarray) -> None:
+        self.style, self._junk, self._opens = style, roles[:, Role.JUNK], roles[:, Role.OPENS]
         self.document: list[int] = corpus.source.document.tolist()
         self._trimmed: dict[int, int] = {}  # where a sentence starts once its dateline is cut
         self._starts, self._ends = corpus.spans.T.tolist()
@@ -91,6 +93,10 @@ class Passages:
         source = self._documents[self.document[sentence]]
         return " ".join(source[self._starts[sentence] : self._ends[sentence]].split())
 
+    def is_lead(self, passage: Passage) -> bool:
+        """Whether it probably states the event, and so already gives the upshot of what follows."""
+        return bool(self._opens[passage.sentences.start] > _LEAD)
+
     def sentences_of(self, document: int) -> range:
         return range(bisect_left(self.document, document), bisect_right(self.document, document))
 
@@ -108,12 +114,17 @@ class Passages:
         """The next passage of the same document."""
         return None if self._is_last(passage) else self[passage.sentences.stop]
 
-    def match_after(self, passage: Passage, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        """``pattern`` at the start of the next sentence. This is quicker than examining it."""
+    def text_after(self, passage: Passage) -> str:
+        """The ``text`` of the next sentence of the same document, if it has one."""
+        return "" if self._is_last(passage) else self.text(passage.sentences.stop)
+
+    def _reopening(self, passage: Passage) -> re.Match[str] | None:
         if self._is_last(passage):
             return None
         s = passage.sentences.stop
-        return pattern.match(self._documents[passage.document], self._starts[s], self._ends[s])
+        return _OPENING_MARK.match(
+            self._documents[passage.document], self._starts[s], self._ends[s]
+        )
 
     def _is_last(self, passage: Passage) -> bool:
         s = passage.sentences.stop
@@ -123,7 +134,7 @@ class Passages:
         """The starts that have moved: past a dateline, or a mark that reopens an open quotation."""
         starts = dict(self._trimmed)
         for passage in map(self.__getitem__, picks):
-            if passage.runs_on and (mark := self.match_after(passage, _OPENING_MARK)):
+            if passage.runs_on and (mark := self._reopening(passage)):
                 starts[passage.sentences.stop] = mark.end()
         return starts
 
@@ -174,7 +185,7 @@ class Passages:
                 self._passages[member] = passage
         passage.leads = setting.leads
         if quotations.is_open(passage.text):
-            passage.runs_on = bool(self.match_after(passage, _OPENING_MARK))
+            passage.runs_on = bool(self._reopening(passage))
 
     def _examine(self, passage: Passage) -> Flaw | None:
         text, junk = passage.text, self._junk[passage.sentences.start]
@@ -201,7 +212,11 @@ class Passages:
             (self.style.punctuated and not _STOPPED.search(text, len(text) - 6))
             or (self.style.capitalized and text[0].islower() and text.partition(" ")[0].islower())
             or text.count("(") != text.count(")")
-            or bool(_CUT_SHORT.search(text, len(text) - 12))
+            or _is_cut_short(text)
+            or (
+                not passage.opens_paragraph
+                and _is_cut_short(self.text(passage.sentences.start - 1))
+            )
         )
 
     def _trim(self, passage: Passage) -> None:
@@ -222,6 +237,11 @@ def _words(text: str) -> list[str]:
     for mark in "“”’‘—–…":
         text = text.replace(mark, " ")
     return text.lower().encode(errors="replace").translate(_MARKS).decode().split()
+
+
+def _is_cut_short(sentence: str) -> bool:
+    """Whether it was split from the next after a title."""
+    return bool(_CUT_SHORT.search(sentence, len(sentence) - 12))
 
 
 def _has_a_voice(narration: str, words: list[str]) -> bool:

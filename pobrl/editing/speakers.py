@@ -41,6 +41,10 @@ _GOES_ON = frozenset(["but", "and", "yet", "instead", "then", "however", "it", "
 _TIMES = PERIODS | CALENDAR | {"who"}
 _POINTERS = frozenset(["this", "that", "these", "those"])
 _BARE_POINTER = re.compile(r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b")
+_GOES_BACK = re.compile(
+    r"At the time,|Next\b(?! (?:week|month|year))|It is that|The (?:next|third|latter) "
+    r"|(?:\w+ ){1,5}(?:such (?!as |an? )|these (?!days)|at the time (?!of))"
+)
 _THINGS = frozenset(["it", "they", "them"])
 _EARLY_THING = re.compile(  # too early for what it stands for to be in the same sentence
     r"(?:\w+ ){2,4}(?:it|them)(?:\.$| (?:to|in|on|for|with|by|from|at|back|up|out)\b)"
@@ -90,6 +94,7 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
     if (
         (first in _GOES_ON and passage.text[0] != "“" and doubted)
         or (first in _POINTERS and second not in _TIMES)
+        or (_GOES_BACK.match(narration) and passages.before(passage))
         or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
         or (not _THINGS.isdisjoint(words[:5]) and _EARLY_THING.match(narration))
     ):

@@ -50,6 +50,7 @@ def clusters():
         "Ann Lee contributed to this report from the coast.",
         "Terrible scenes at the harbour tonight. — Ann Lee (@annlee) March 3, 2031",
         "Storm leaves a harbour town counting the cost",
+        "“It could take weeks,” Brig. Gen. Tom Reyl told reporters on the quay.",
         "Rescuers searched the breakwater through the night and found...",
         "“The water came over the wall. Nobody had time to move a boat.",
         "I have never seen the water so high in this town.",
@@ -101,6 +102,9 @@ def test_a_dateline_is_trimmed_and_the_offsets_follow(dateline):
         ("Insurers blame worn mooring lines.", "Owners of the lost trawler have denied this."),
         ("A brass bell was saved from one wreck.", "Bids for that are rising among trawler crews."),
         ("Mayor Ilse Varga said help was near.", "“Every trawler will be afloat again by June.”"),
+        ("A gale sank six boats in one night.", "At the time, no trawler carried a radio."),
+        ("Rusty chains failed at every berth.", "Engineers say such faults can sink a trawler."),
+        ("Two of the wrecks lie by the quay.", "The third trawler drifted out to sea."),
         ("Crews filed their own claim.", "“No trawler was insured,” reads that filing."),
         ("Insurers wrote to every crew.", "“No trawler is covered for wind,” it says."),
         ("Crews will get no more loans.", "“This is a blow to each trawler,” Ann Lee said."),
@@ -427,6 +431,10 @@ def test_a_missing_mark_does_not_give_one_speaker_the_words_of_the_next():
         "Northmark Towing has denied the claim.",
         "The skipper's lawyer called the allegation baseless.",
         "That is the claim in one video, which police dispute.",
+        "But tests found no alcohol in anyone aboard.",
+        "Police, however, put it down to a failed pump.",
+        "Tom Reyl has repeatedly denied any wrongdoing.",
+        "An inquiry found\r\nno\r\nevidence of alcohol.",
         "Or so it was thought until divers saw the hull.",
     ],
 )
@@ -434,7 +442,11 @@ def test_a_claim_comes_with_its_denial_or_stays_out(denial):
     claim = "Early reports blamed a drunken skipper for the loss of both boats."
     document = f"{LEAD} {MORE} {FERRY}\n\n{claim} {denial}"
     assert claim not in lines(document, sentences=2, query="drunken skipper")[1:]
-    assert lines(document, sentences=3, query="drunken skipper") == [LEAD, claim, denial]
+    assert lines(document, sentences=3, query="drunken skipper") == [
+        LEAD,
+        claim,
+        " ".join(denial.split()),
+    ]
 
 
 def test_a_second_lead_does_not_fill_a_limit():
@@ -514,3 +526,22 @@ def test_a_lead_may_name_its_speaker_in_a_first_clause():
     lead = "When Ada Quill reported her trawler missing on Monday, she told police it was stolen."
     summary = pobrl.summarize(f"{lead} {MORE} {FERRY}", words=99)
     assert summary.sentences[0].text == lead
+
+
+@pytest.mark.parametrize(
+    "promise",
+    [
+        "The harbour board sent the following advice to skippers.",
+        "Skippers know that this is not the first time for such a loss.",
+    ],
+)
+def test_a_promise_is_kept_or_not_made(promise):
+    kept = "Every boat should be moved inland before a gale."
+    document = f"{LEAD} {promise} {kept}\n\n{MORE} {FERRY}"
+    assert promise not in lines(document, sentences=1, query="skippers")
+    assert lines(document, sentences=3, query="skippers") == [LEAD, promise, kept]
+
+
+def test_a_lead_can_open_without_the_but_that_follows_it():
+    document = f"{LEAD} But the town's beaches stayed open. {MORE} {FERRY}"
+    assert lines(document, sentences=1) == [LEAD]
