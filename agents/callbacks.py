@@ -15,22 +15,25 @@ from summ_env.rewards import ROUGES, rouge_of_picks
 from summ_env.rollouts import rollout
 
 
-def validation_rouge(agent: Any, corpus: EncodedCorpus, words: int | None = None) -> np.ndarray:
+def validation_rouge(
+    agent: Any, corpus: EncodedCorpus, words: int | None = None, sentences: int | None = None
+) -> np.ndarray:
     """The mean ROUGE-1, ROUGE-2 and ROUGE-L F1 of the agent's deterministic summaries."""
-    return np.mean(rouge_of_picks(corpus, rollout(agent, corpus, words)), axis=0)
+    return np.mean(rouge_of_picks(corpus, rollout(agent, corpus, words, sentences)), axis=0)
 
 
 class RougeCallback(BaseCallback):
     """Tracks validation ROUGE and keeps the best model, by ROUGE-1 + ROUGE-2 F1.
 
     It validates before training, every ``every`` steps, and at the end, when the best weights are
-    put back into the model. Scores go to the model's logger and to ``history``.
+    put back into the model, and their statistics into any ``VecNormalize``. Scores go to the
+    model's logger and to ``history``.
 
     Args:
         data, split: The validation corpus, as for the environment.
         every: Steps between validations, over all environments.
         clusters: Use at most this many.
-        words: A limit on the length of summaries.
+        words: A limit on summaries, in place of the training env's limits.
         save_path: Also save each new best model here, as a file for SB3's ``load``.
     """
 
@@ -54,6 +57,11 @@ class RougeCallback(BaseCallback):
         self.history: list[dict[str, float]] = []
         self.best_score = -np.inf
         self.best_weights: dict[str, Any] = {}
+        self._limits, self._best_statistics = (words, None), None
+
+    def _init_callback(self) -> None:
+        if self.words is None and self.training_env.has_attr("summary_limits"):
+            self._limits = self.training_env.get_attr("summary_limits", 0)[0]
 
     def _on_training_start(self) -> None:
         self.validate()
@@ -67,10 +75,12 @@ class RougeCallback(BaseCallback):
         self.validate()
         self.logger.dump(self.model.num_timesteps)
         self.model.policy.load_state_dict(self.best_weights)
+        if self._best_statistics and (normalizer := self.model.get_vec_normalize_env()):
+            normalizer.obs_rms = copy.deepcopy(self._best_statistics)
 
     def validate(self) -> None:
         """Score the model as it is now, and keep it if it is the best so far."""
-        rouge = validation_rouge(self.model, self.corpus, self.words).tolist()
+        rouge = validation_rouge(self.model, self.corpus, *self._limits).tolist()
         scores = dict(zip(ROUGES, rouge, strict=True))
         self.history.append({"step": self.model.num_timesteps, **scores})
         for name, score in scores.items():
@@ -81,6 +91,10 @@ class RougeCallback(BaseCallback):
         if rouge[0] + rouge[1] > self.best_score:
             self.best_score = rouge[0] + rouge[1]
             self.best_weights = copy.deepcopy(self.model.policy.state_dict())
+            normalizer = self.model.get_vec_normalize_env()
+            self._best_statistics = (
+                copy.deepcopy(vars(normalizer).get("obs_rms")) if normalizer else None
+            )
             if self.save_path is not None:
                 with replacing(Path(self.save_path).with_suffix(".zip")) as scratch:
                     self.model.save(scratch)

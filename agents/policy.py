@@ -47,6 +47,8 @@ class PointerPolicy(MaskableActorCriticPolicy):
                 f"{type(self).__name__} needs a PoBRL environment; this one's observations lack "
                 f"the keys {', '.join(missing)}"
             )
+        if "use_sde" in settings:  # which only the algorithms that know no masks pass
+            raise ValueError(f"{type(self).__name__} needs MaskableA2C or MaskablePPO")
         if network is not None and settings:
             raise ValueError(f"give a network or its settings ({', '.join(settings)}), not both")
         # The parent would build an MLP over the flattened observation, so skip to its parent.

@@ -86,7 +86,7 @@ class SummarizationEnv(gym.Env):
 
     def __init__(self, render_mode: str | None = None, **settings: Any) -> None:
         self.task = Task(1, **settings)
-        self.render_mode = render_mode
+        self.render_mode, self.summary_limits = render_mode, self.task.limits
         self.observation_space = self.task.observation_space
         self.action_space = gym.spaces.Discrete(self.task.episodes.stop + 1)
 

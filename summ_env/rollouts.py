@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from summ_env.encoding import EncodedCorpus
-from summ_env.features import flat_features
+from summ_env.errors import InputError
+from summ_env.features import FEATURES, flat_features
 from summ_env.mdp import Episodes
 
 Picks = TypeVar("Picks")
@@ -38,7 +39,9 @@ def rollout(
     ``words`` and ``sentences`` limit the summaries, with one number for all or one for each.
     A policy that was built for a fixed ``observation_space`` sees each cluster as it did in the
     environment: padded or cut to that space, and as features if it is ``SentenceFeatures``' space.
+    A model whose env is a ``VecNormalize`` sees it through that.
     """
+    normalizer = getattr(agent, "get_vec_normalize_env", lambda: None)()
     sizes, wants_features = _fixed_sizes(agent)
     takes_masks = "action_masks" in inspect.signature(agent.predict).parameters
 
@@ -49,6 +52,8 @@ def rollout(
             masks = {"action_masks": seen["action_mask"].astype(bool)} if takes_masks else {}
             if wants_features:
                 seen = flat_features(seen)
+            if normalizer is not None:
+                seen = normalizer.normalize_obs(seen)
             actions, state = agent.predict(
                 seen, state=state, episode_start=starting, deterministic=True, **masks
             )
@@ -86,5 +91,10 @@ def _fixed_sizes(agent: Any) -> tuple[dict[str, int], bool]:
         return {}, False
     sizes = {"max_sentences": int(policy.action_space.n) - 1}
     if space.shape is not None:
+        if space.shape != (policy.action_space.n * len(FEATURES),):
+            raise InputError(
+                f"the agent observes {space.shape}, which is neither the env's space nor "
+                "SentenceFeatures'; score it by giving pobrl.evaluate (agent, make_env)"
+            )
         return sizes, True
     return {**sizes, "max_tokens": space["tokens"].shape[0]}, False

@@ -53,6 +53,7 @@ class Task:
         self.corpus = corpus = load_encoded(data, split)
         if not len(corpus):
             raise InputError("the corpus has no clusters")
+        self.limits = words, sentences
         sizes = {"max_tokens": max_tokens, "max_sentences": max_sentences}
         self.episodes = Episodes(corpus, np.zeros(rows, int), words, sentences, **sizes)
         self.own_reward = reward if callable(reward) else None

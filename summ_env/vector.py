@@ -37,6 +37,7 @@ class SummarizationVectorEnv(VectorEnv):
             raise InputError(f"num_envs must be at least 1, not {num_envs}")
         self.task = Task(num_envs, **settings)
         self.num_envs, self.render_mode = num_envs, render_mode
+        self.summary_limits = self.task.limits
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**SummarizationEnv.metadata, "autoreset_mode": self.autoreset_mode}
         self.single_observation_space = self.task.observation_space
