@@ -70,7 +70,10 @@ def warm_start(
         if loss.requires_grad:
             network.zero_grad()
             loss.backward()
-            torch.nn.utils.clip_grad_norm_(weights, 2.0, error_if_nonfinite=True)
+            if not torch.nn.utils.clip_grad_norm_(weights, 2.0).isfinite():
+                raise InputError(
+                    f"the warm start diverged at learning_rate={learning_rate}; lower it"
+                )
             for optimizer in optimizers.values():
                 for group in optimizer.param_groups:
                     group["lr"] = learning_rate * min(rising, falling, 1.0)

@@ -15,7 +15,9 @@ from pobrl.models import load_model
 from pobrl.training import settings
 from pobrl.training.run import Run
 from summ_env.errors import InputError
+from summ_env.limits import check_count
 
+NETWORK, INIT_STAGE = CoveragePointer, None
 _LAMBDAS = (0.5, 0.48, 0.52)
 _SCALES = (1.0, 3.0, 10.0)
 
@@ -29,6 +31,7 @@ class Settings(settings.Settings):
     def __post_init__(self) -> None:
         try:
             CoverageReader(**self.network)
+            check_count("layers", self.network.get("layers"))
         except (TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"network: {error}") from None
 
@@ -78,11 +81,9 @@ def _learn_to_read(run: Run, network: Pointer, reader: CoverageReader) -> None:
 
 def _first_reader(run: Run) -> CoverageReader:
     if run.init is None:
-        reader = CoverageReader(**run.settings.network)
-        run.word2vec(reader.close.embedding, scale=0.3)
-        return reader
-    reader = load_model(run.init).importance.encoder
-    if not isinstance(reader, CoverageReader):
-        raise InputError(f"{run.init} was not trained by the default preset")
+        fresh = CoverageReader(**run.settings.network)
+        run.word2vec(fresh.close.embedding, scale=0.3)
+        return fresh
+    reader: CoverageReader = load_model(run.init, INIT_STAGE).importance.encoder
     reader.renew_briefer(0)  # it was fitted to the reader as it stands, and to other summaries
     return reader

@@ -14,6 +14,7 @@ from pobrl.training import settings
 from pobrl.training.run import Run
 from summ_env.errors import InputError
 
+NETWORK, INIT_STAGE = HierarchicalPointer, "warm-start"
 REDUNDANCY_SHARE = 6  # that agent gets a sixth of the steps: its reward is easy to learn
 _LENGTHS = (1.0, 1.1, 1.2)  # to stop at, as multiples of the mean reference's
 _LAMBDAS = (0.5, 0.8, 0.9)
@@ -89,9 +90,7 @@ def _first_network(run: Run) -> HierarchicalPointer:
         network = HierarchicalPointer(**run.settings.network).to(run.device)
         run.word2vec(network.encoder.sentence.embedding)
     else:
-        network = load_model(run.init, stage="warm-start").importance.to(run.device)
-        if not isinstance(network, HierarchicalPointer):
-            raise InputError(f"{run.init} was not trained by the paper preset")
+        network = load_model(run.init, INIT_STAGE).importance.to(run.device)
         network.stop_at.zero_()
     network.encoder.sentence.embedding.requires_grad_(not run.settings.word2vec_epochs)
     return network

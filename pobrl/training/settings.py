@@ -6,7 +6,8 @@ from typing import Any, Self
 from summ_env.errors import InputError
 
 PRESETS = {"default": "pobrl.training.default", "paper": "pobrl.training.paper"}
-"""Each of these modules has a ``Settings`` class and ``recipe(run)``."""
+"""Each of these modules has a ``Settings`` class and ``recipe(run)``. To be fine-tuned, a model's
+``INIT_STAGE`` must be of the module's ``NETWORK``."""
 
 
 @dataclass(frozen=True)

@@ -64,8 +64,10 @@ def train(
     start = None if init is None else PRETRAINED if init == "pretrained" else Path(init)
     if start is not None and start.resolve() == folder.resolve():
         raise InputError(f"{folder} is the model to start from; train into another folder")
-    if start is not None:
-        load_model(start)  # fail before anything is written
+    if start is not None and not isinstance(
+        load_model(start, module.INIT_STAGE).importance, module.NETWORK
+    ):
+        raise InputError(f"{start} was not trained by the {preset} preset")
     corpora = TrainingData.load(data, validation, long_data, chosen.validation_clusters)
     record = {"preset": preset, "init": init, "data": corpora.fingerprint()}
     record["settings"] = json.loads(json.dumps(asdict(chosen)))

@@ -119,3 +119,23 @@ def test_the_command_fine_tunes_the_shipped_model(tmp_path):
     )
     assert 0 < (tuned - shipped).abs().max() < 0.05
     assert "briefer" not in pobrl.load_model(tmp_path).importance.settings
+
+
+def test_a_model_of_the_wrong_preset_is_refused_before_the_old_run_is_touched(unbroken, tmp_path):
+    folder = shutil.copytree(unbroken, tmp_path / "run")
+    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    with pytest.raises(InputError, match="not trained by the paper preset"):
+        pobrl.train("sample", folder, "paper", init="pretrained", overwrite=True)
+    assert {path: path.read_bytes() for path in before} == before
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ({"network": {"layers": 0}}, "layers must be"),
+        ({"learning_rate": 1e9, "epochs": 3}, "diverged"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_named(tmp_path, setting, message):
+    with pytest.raises(InputError, match=message):
+        train(tmp_path / "run", **setting)
