@@ -1,9 +1,15 @@
 """Results never replace a user's file unasked, and never replace their own input."""
 
 from collections.abc import Iterable
+from os import PathLike
 from pathlib import Path
 
 from summ_env.errors import InputError
+
+
+def model_files(model: object) -> list[Path]:
+    """The files of a model that is given as a folder, which are inputs too."""
+    return sorted(Path(model).glob("*.*")) if isinstance(model, str | PathLike) else []
 
 
 def check_output(

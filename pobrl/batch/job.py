@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 from pobrl.summarizer import Summarizer
-from summ_env.corpora import Data, corpus_files, read_entries
+from summ_env.corpora import Data, read_entries
+from summ_env.corpora.reading import all_corpus_files
+from summ_env.corpora.streams import OPENERS
 from summ_env.errors import InputError
 
-from ..overwriting import check_output
+from ..overwriting import check_output, model_files
 from .chunks import chunked
 from .output import opened
 from .processes import on_cores
@@ -54,7 +56,10 @@ def summarize_corpus(
     out = Path(out)
     if resume and overwrite:
         raise InputError("--resume keeps the results and --overwrite drops them; choose one")
-    inputs = corpus_files(data, split) if isinstance(data, str | os.PathLike) else []
+    if out.suffix.lower() in OPENERS or out.name == "-":
+        raise InputError(f"{out}: a batch job writes a plain file, so that it can be resumed")
+    inputs = model_files(options.get("model"))
+    inputs += all_corpus_files(data, split) if isinstance(data, str | os.PathLike) else []
     check_output(out, inputs, overwrite or resume, "--resume to finish it or --overwrite")
     summarizer = Summarizer(**options)
     summarizer.bare = True

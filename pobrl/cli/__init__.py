@@ -52,7 +52,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, no text is lost
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     argv = list(sys.argv[1:] if argv is None else argv) or ["--help"]
-    args = build_parser(argv[:1] if argv[0] in COMMANDS else COMMANDS).parse_args(argv)
+    parser = build_parser(argv[:1] if argv[0] in COMMANDS else COMMANDS)
+    args, rest = parser.parse_known_args(argv)
+    if "paths" in args and not any(word.startswith("-") for word in rest):
+        args.paths = [*args.paths, *rest]  # those that came after an option
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
     notices = Notices()
     for logger in LOGGERS:
         logger.addHandler(notices)

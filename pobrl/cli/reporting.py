@@ -10,7 +10,7 @@ from summ_env.atomic import replacing
 from summ_env.errors import InputError
 
 from ..methods import METHODS
-from ..overwriting import check_output
+from ..overwriting import check_output, model_files
 from .options import add_corpus_options, corpus_from, notify, positive_int
 
 BERT = "google-bert/bert-base-uncased"
@@ -27,7 +27,12 @@ def add_table_options(parser: argparse.ArgumentParser, default_methods: str) -> 
         metavar="NAME",
         help=f"a row; repeatable: {', '.join(METHODS)} (default: {default_methods})",
     )
-    add("--model", metavar="DIR", help="a folder from pobrl train, in place of the shipped model")
+    add(
+        "--model",
+        action="append",
+        metavar="DIR",
+        help="a folder from pobrl train, in place of the shipped model",
+    )
     add("--no-oracle", action="store_true", help="leave out the ceiling")
     add("--words", type=positive_int, metavar="N", help="at most this many words in a summary")
     add(
@@ -73,11 +78,14 @@ def report(
     args: argparse.Namespace, inputs: Iterable[Path] = (), sweep: bool = False, **options: Any
 ) -> None:
     """Run ``evaluate`` and print and write what was asked for. Mistakes are caught first."""
-    from summ_env.corpora import corpus_files
+    from summ_env.corpora.reading import all_corpus_files
 
     from ..evaluation import plots, redundancy
     from ..evaluation.evaluate import evaluate
 
+    model, *others = args.model or [None]
+    if others:
+        raise InputError("give --model once; to compare models, score their --batch results")
     measures: dict[str, Any] = {}
     analyses = {
         "documents.png": args.by_documents and plots.plot_documents,
@@ -92,7 +100,7 @@ def report(
         if args.plots.is_file():
             raise InputError(f"{args.plots} is a file; --plots takes a folder")
         plots.figure_class()
-    sources = [*inputs, *corpus_files(args.data, args.split)]
+    sources = [*inputs, *model_files(model), *all_corpus_files(args.data, args.split)]
     for path in filter(None, [*drawings, args.per_cluster]):
         check_output(path, sources, args.overwrite)
     if args.redundancy:
@@ -103,7 +111,7 @@ def report(
     results = evaluate(
         corpus_from(args, args.data, args.split),
         split=args.split,
-        model=args.model,
+        model=model,
         words=args.words,
         oracle=not args.no_oracle,
         tokenizer=args.tokenizer,

@@ -9,7 +9,7 @@ from typing import Any
 from summ_env.atomic import replacing
 from summ_env.errors import InputError
 
-from ..overwriting import check_output
+from ..overwriting import check_output, model_files
 from .options import add_corpus_options, column_options, lam_value, notify, positive_int
 
 BATCH_ONLY = ("split", "jobs", "ray", "resume", "documents_column", "summaries_column", "id_column")
@@ -63,9 +63,11 @@ def _files(args: argparse.Namespace, options: dict[str, Any]) -> int:
             raise InputError(f"--{name.replace('_', '-')} goes with --batch CORPUS")
     if not args.paths and sys.stdin.isatty():
         raise InputError("name the files or folders to summarize, or try: pobrl demo")
-    documents = read_documents(args.paths or ["-"])
-    if args.out:
-        check_output(args.out, documents.paths, args.overwrite)
+    paths, out = args.paths or ["-"], None if args.out == Path("-") else args.out
+    documents = read_documents(paths)
+    if out:
+        redirected = [Path("/dev/stdin")] * ("-" in paths)
+        check_output(out, [*documents.paths, *redirected, *model_files(args.model)], args.overwrite)
     for reason in documents.skipped:
         notify(f"left out: {reason}")
 
@@ -76,8 +78,8 @@ def _files(args: argparse.Namespace, options: dict[str, Any]) -> int:
     for notice in summary.notices:
         notify(notice)
     result = render(summary, args.format or "text")
-    if args.out:
-        with replacing(args.out) as scratch:
+    if out:
+        with replacing(out) as scratch:
             scratch.write_text(result + "\n", encoding="utf-8")
     else:
         print(result)

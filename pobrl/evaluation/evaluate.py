@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, islice
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -109,7 +110,7 @@ def evaluate(
         for name in names
     }
     setting = [
-        " ".join(filter(None, [corpus_name, split])),
+        " ".join(filter(None, [corpus_name, None if Path(corpus_name).is_file() else split])),
         _count(len(kept), "cluster"),
         words and f"at most {_count(words, 'word')}",
         sentences and f"at most {_count(sentences, 'sentence')}",

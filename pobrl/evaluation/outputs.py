@@ -30,7 +30,7 @@ def align(outputs: Outputs, ids: Sequence[str], name: str) -> list[str]:
         path, name = Path(outputs), str(outputs)
         if path.is_dir():
             texts = _by_id(_folder(path, set(ids)), ids, name)
-        elif plain_name(path).endswith((".jsonl", ".ndjson", ".json")):
+        elif _is_json(path):
             texts = _by_id(_jsonl(path), ids, name)
         else:
             texts = [line.strip() for line in lines(path)]
@@ -43,6 +43,12 @@ def align(outputs: Outputs, ids: Sequence[str], name: str) -> list[str]:
             raise InputError(f"{name}: the summary of {cluster!r} is not text")
         check_characters([text], f"{name}: the summary of {cluster!r}")
     return texts
+
+
+def _is_json(path: Path) -> bool:
+    """By its name, or by its start, since ``--batch`` writes JSON lines under any name."""
+    named = plain_name(path).endswith((".jsonl", ".ndjson", ".json"))
+    return named or next(lines(path), "").startswith('{"id": ')
 
 
 def _by_id(entries: Iterable[Entry], ids: Sequence[str], name: str) -> list[str]:

@@ -62,11 +62,16 @@ def _split_of(path: Path) -> str:
 def split_files(folder: Path, split: str | None) -> list[Path]:
     """The files of one split: by default the only one, or else "test"."""
     splits = files_by_split(folder)
+    if not splits:
+        raise InputError(
+            f"{folder} is no corpus: it has no file ending in {', '.join(READERS)}. "
+            "A folder of articles is for pobrl summarize FOLDER"
+        )
     if split is None:
         split = next(iter(splits)) if len(splits) == 1 else "test"
     files = splits.get(split_name(split))
     if not files:
-        found = ", ".join(list(splits)[:12]) or f"no file ending in {', '.join(READERS)}"
+        found = ", ".join(list(splits)[:12])
         raise InputError(f"{folder} has no split {split!r}; it has {found}")
     if len(files) > 1 and not all(SHARD.fullmatch(path.name) for path in files):
         names = " and ".join(path.name for path in files)

@@ -9,7 +9,7 @@ from ..cluster import Cluster
 from ..errors import InputError
 from .catalogue import RELEASES, corpus_folder, corpus_names
 from .download import download
-from .formats import files_of, rows_of, sources, split_name
+from .formats import SPLITS, files_by_split, files_of, rows_of, sources, split_name
 from .records import BadRecord, Columns, Row, to_entry
 
 Data = str | os.PathLike | Iterable[Cluster | Mapping]
@@ -63,6 +63,13 @@ def read_entries(
 def corpus_files(data: str | os.PathLike, split: str | None = None) -> list[Path]:
     """The files that ``read_corpus`` would read, downloaded first if need be."""
     return [path for source in _locate(data, split) for path in files_of(source)]
+
+
+def all_corpus_files(data: str | os.PathLike, split: str | None) -> list[Path]:
+    """``corpus_files``, and those of the usual splits beside them."""
+    files = corpus_files(data, split)
+    beside = {} if Path(data).is_file() else files_by_split(files[0].parent)
+    return files + [path for name in SPLITS for path in beside.get(name, ())]
 
 
 def _choose_split(splits: Mapping, split: str) -> Iterable:

@@ -211,3 +211,17 @@ def test_two_jobs_cannot_share_a_results_file(out):
             summarize_corpus(records(1), out, overwrite=True, **FAST)
 
     assert summarize_corpus(meddling(), out, **FAST) == (5, 0)
+
+
+def test_no_split_of_the_corpus_is_overwritten(corpus):
+    text = corpus.read_text()
+    corpus.with_name("test.jsonl").write_text(text)
+    train = corpus.rename(corpus.with_name("train.jsonl"))
+    with pytest.raises(InputError, match="part of the input"):
+        summarize_corpus(train.parent, train, overwrite=True, **FAST)
+    assert train.read_text() == text
+
+
+def test_results_are_not_written_under_a_name_that_promises_compression(corpus, out):
+    with pytest.raises(InputError, match="plain file"):
+        summarize_corpus(corpus, out.with_suffix(".jsonl.gz"), **FAST)

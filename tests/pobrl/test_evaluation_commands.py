@@ -150,3 +150,19 @@ def test_demo_shows_a_summary_from_the_articles_and_its_score(run):
     assert len(sentences) > 2
     assert all(sentence in " ".join(CLUSTERS[0].documents) for sentence in sentences)
     assert "| pobrl " in out and "| oracle " in out
+
+
+def test_batch_results_score_the_same_under_any_name(run, tmp_path):
+    for name in "results.jsonl", "results.txt":
+        (tmp_path / name).write_text(jsonl(PERFECT))
+        assert "100.00" in run(f"score {name} --data sample")
+
+
+def test_a_second_model_is_not_dropped_silently(run):
+    assert "--model once" in run("evaluate --data sample --model a --model b", 1)
+
+
+def test_a_file_that_is_read_whole_is_not_said_to_be_a_split(run, tmp_path):
+    (tmp_path / "all.jsonl").write_text(jsonl([{"text": "Rain fell.", "summary": "Rain fell."}]))
+    table = run("evaluate --data all.jsonl --split validation --method lead")
+    assert table.startswith("all.jsonl, 1 cluster")

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from pobrl.cli import main
+from pobrl.models import PRETRAINED
 from summ_env.corpora import read_corpus
 
 ARTICLES = next(read_corpus("sample", "test")).documents
@@ -161,3 +163,27 @@ def test_help_needs_no_heavy_import_and_no_utf8_locale():
         imported = {line.split("|")[-1].strip() for line in run.stderr.decode().splitlines()}
         assert b"usage: pobrl" in run.stdout
         assert "argparse" in imported and not imported & {"torch", "numba", "transformers"}
+
+
+def test_paths_may_follow_options_and_a_dash_is_standard_output(pobrl):
+    expected = pobrl("news/0.txt", "news/1.txt", "--words", "60")
+    assert pobrl("news/0.txt", "--words", "60", "news/1.txt", "-o", "-") == expected
+    assert expected[0] == 0 and not Path("-").exists()
+    assert "unrecognized arguments: --wrds" in pobrl("news", "--wrds", "60")[2]
+
+
+def test_the_model_in_use_is_not_overwritten(pobrl):
+    manifest = Path(shutil.copytree(PRETRAINED, "model"), "model.json")
+    for source in ["news"], ["--batch", "sample"]:
+        status, _, err = pobrl(*source, "--model", "model", "-o", str(manifest), "--overwrite")
+        assert status == 1 and "part of the input" in err
+    assert manifest.read_bytes() == (PRETRAINED / "model.json").read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/stdin")
+def test_a_file_on_standard_input_is_not_overwritten():
+    command = [sys.executable, "-m", "pobrl", "summarize", "-o", "news/0.txt", "--overwrite"]
+    with Path("news/0.txt").open() as article:
+        done = subprocess.run(command, stdin=article, capture_output=True, text=True, check=False)
+    assert "part of the input" in done.stderr
+    assert Path("news/0.txt").read_text("utf-8") == ARTICLES[0]
