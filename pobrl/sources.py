@@ -7,6 +7,7 @@ from summ_env.cluster import Cluster
 from summ_env.encoding import EncodedCorpus
 from summ_env.errors import InputError
 from summ_env.limits import check_characters
+from summ_env.paragraphs import on_one_line
 
 _NAMES_LISTED = 5
 
@@ -27,9 +28,7 @@ class Sources:
         if canonical:
             first: dict[str, int] = {}
             for number, text in enumerate(self.documents):
-                folded = text.strip(" ")
-                if "  " in text or not text.isprintable():  # no white space but a space is
-                    folded = " ".join(text.replace("\ufeff", " ").split())
+                folded = on_one_line(text.replace("\ufeff", " "))
                 if first.setdefault(folded, number) != number and folded:
                     self._repeats[number] = first[folded]
             self.order = [first[text] for text in sorted(first, key=lambda t: (-len(t), t))]

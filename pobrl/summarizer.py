@@ -16,6 +16,7 @@ from summ_env.encoding import EncodedCorpus, encode
 from summ_env.errors import InputError
 from summ_env.limits import check_count
 from summ_env.mdp import LARGEST
+from summ_env.paragraphs import on_one_line
 from summ_env.rollouts import batches
 from summ_env.tokens import stems
 
@@ -125,7 +126,7 @@ def _summary(sources: Sources, cluster: EncodedCorpus, selection: Selection) -> 
     def place(sentence: int) -> tuple[str, int, int, int]:
         document, (start, end) = sources.order[numbers[sentence]], spans[sentence]
         start = selection.trimmed.get(sentence, start)
-        return " ".join(sources.documents[document][start:end].split()), document, start, end
+        return on_one_line(sources.documents[document][start:end]), document, start, end
 
     sentences = [
         Sentence(*place(s), *why, tuple(Excerpt(*place(c)) for c in selection.copies.get(s, ())))

@@ -38,3 +38,9 @@ def _unwrap(block: list[tuple[int, str]]) -> Iterator[tuple[int, int]]:
                 yield start, offset + len(line)
                 start, listed = next_offset, item
     yield start, block[-1][0] + len(block[-1][1])
+
+
+def on_one_line(text: str) -> str:
+    """With single spaces between the words. Most text has them already, which is quick to see."""
+    plain = "  " not in text and text.isprintable()  # no white space but a space is
+    return text.strip(" ") if plain else " ".join(text.split())

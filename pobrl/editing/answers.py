@@ -31,7 +31,8 @@ _PROMISE = re.compile(
     r"|(?:Here|\. here)(?: are|.s| is) |(?:is|s) not only (?!.*\b(?:but|also)\b)"
 )
 _PROMISING = frozenset(["following", "follows", "first", "here", "only"])
-_EARLIER = re.compile(r"\b(?:1[5-9]|20)\d\d\b|(?:year|decade|month)s? (?:ago|earlier)|ast year")
+_YEAR = re.compile(r" (?:1[5-9]|20)\d\d\b")
+_AGO = re.compile(r"(?:year|decade|month)s? (?:ago|earlier)")
 _FARTHEST_DATE = 2  # sentences
 _PAST = {verb for verb in OTHER_VERBS if verb[-1] != "s"} | {"was", "were", "had"}
 _NOW = WEEKDAYS | SPEECH_VERBS | {"now", "today", "yesterday", "will", "is", "are", "has", "have"}
@@ -58,20 +59,26 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
 
 def _flashback(passage: Passage, passages: Passages) -> Passage | None:
     """The sentence that sets this one in another year. Without that it would seem to be news."""
-    start = passage.sentences.start
-    above = range(passages.sentences_of(passage.document).start, start)[-_FARTHEST_DATE:]
-    if not any(_EARLIER.search(passages.text(s)) for s in above) or _EARLIER.search(passage.text):
+    if not _is_told_in_the_past(passage) or _is_dated(passage.text):
         return None
-    while passage.sentences.start > above.start and _is_told_in_the_past(passage):
-        goes_on = passage.sentences.start == start and passage.words[0] == "the"
-        if passage.opens_paragraph and not goes_on:
+    start, last = passage.sentences.start, passage
+    above = range(passages.sentences_of(passage.document).start, start)[-_FARTHEST_DATE:]
+    if not any(_is_dated(passages.text(s)) for s in above):  # which is quicker than what follows
+        return None
+    while last.sentences.start > above.start and _is_told_in_the_past(last):
+        if last.opens_paragraph and not (last is passage and passage.words[0] == "the"):
             break
-        if not (before := passages.before(passage)) or before.flaw:
+        if not (before := passages.before(last)) or before.flaw:
             break
-        if _EARLIER.search(before.narration) and WEEKDAYS.isdisjoint(before.words):
+        if _is_dated(before.narration) and WEEKDAYS.isdisjoint(before.words):
             return before
-        passage = before
+        last = before
     return None
+
+
+def _is_dated(text: str) -> bool:
+    ago = (" ago" in text or " earlier" in text) and _AGO.search(text)
+    return bool(ago or "ast year" in text or _YEAR.search(text))
 
 
 def _is_told_in_the_past(passage: Passage) -> bool:
@@ -80,5 +87,5 @@ def _is_told_in_the_past(passage: Passage) -> bool:
     return (
         words is passage.unquoted
         and _NOW.isdisjoint(words)
-        and (not _PAST.isdisjoint(words) or any(word.endswith("ed") for word in words))
+        and (not _PAST.isdisjoint(words) or "ed " in passage.text)
     )

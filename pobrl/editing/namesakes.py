@@ -23,6 +23,8 @@ class Namesakes:
 
     def mistaken(self, picks: list[int]) -> Passage | None:
         """The first passage, of ``picks`` as printed, that would seem to be about a namesake."""
+        if self._passages.style.lower_cased:
+            return None
         for s, seeming in zip(picks, _bearers(map(self._passages.text, picks)), strict=True):
             if seeming:
                 meant = self._read(self._passages.document[s])[s]

@@ -14,6 +14,7 @@ from pobrl.editing.judge import Role
 from pobrl.editing.layout import Layout
 from pobrl.editing.style import Style
 from summ_env.encoding import EncodedCorpus
+from summ_env.paragraphs import on_one_line
 
 _MARKS = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _STOPPED = re.compile(r"(?<![.?])(?<!\. )[.!?] ?[”’')\]]* ?”?\.?$|[a-zA-Z]:$(?<![A-Z]{4}:)")
@@ -82,7 +83,7 @@ class Passages:
         passage = self._passages[sentence]
         if passage not in self._examined:
             self._examined.add(passage)
-            passage.text = " ".join(passage.text.split())
+            passage.text = on_one_line(passage.text)
             if passage.opens_paragraph and not passage.labelled:
                 self._trim(passage)
             passage.flaw = passage.flaw or self._examine(passage)
@@ -91,7 +92,7 @@ class Passages:
     def text(self, sentence: int) -> str:
         """One sentence as it stands, on one line. This is quicker than examining it."""
         source = self._documents[self.document[sentence]]
-        return " ".join(source[self._starts[sentence] : self._ends[sentence]].split())
+        return on_one_line(source[self._starts[sentence] : self._ends[sentence]])
 
     def is_lead(self, passage: Passage) -> bool:
         """Whether it probably states the event, and so already gives the upshot of what follows."""

@@ -44,11 +44,11 @@ class Review:
                 self._lead_ins[s] += 1
                 if self._lead_ins[s] > _PATIENCE:  # something else would bring it back for ever
                     sentences["cost"][s] = BANNED
-        while mistaken := self._namesakes.mistaken(self._draft.in_print()):
-            self._tell_apart(mistaken)
         if len(self._draft.picks()) == before:  # or what was dropped may yet come back
             while (s := stranded(self._draft, SURNAME)) != NONE:
                 self._ban(self.passages[s])
+            while mistaken := self._namesakes.mistaken(self._draft.in_print()):
+                self._tell_apart(mistaken)
         return len(self._draft.picks()) < before
 
     def stands_alone(self, passage: Passage) -> bool:
