@@ -60,12 +60,21 @@ def whole(args: argparse.Namespace) -> Results:
     )
 
 
+def edited(args: argparse.Namespace) -> Results:
+    """The same on clusters cut to 500 words, where a summary may be at most half of that."""
+    pairs = [("pobrl edited", "pobrl")]
+    options = {"model": args.model, "edited": True, "oracle": False, "compare": pairs}
+    return _evaluate(args, "multi-news", ["pobrl"], **options)
+
+
 def duc(args: argparse.Namespace) -> Results:
     """DUC 2004, which the model never saw and which has only a test split."""
     from benchmarks.duc import evaluate_duc
 
-    methods = ["lead", "mmr", "importance", "pobrl"]
-    return evaluate_duc(methods=methods, model=args.model, compare=[("pobrl", "importance")])
+    methods = {name: load_method(name) for name in ("lead", "mmr")}
+    methods |= {"importance": load_method("importance", args.model), "pobrl": "pobrl"}
+    pairs = [("pobrl", "importance"), ("pobrl edited", "pobrl")]
+    return evaluate_duc(methods=methods, model=args.model, edited=True, compare=pairs)
 
 
 def redundancy(args: argparse.Namespace) -> Results:
@@ -83,7 +92,8 @@ def sweep(args: argparse.Namespace) -> Results:
 
 
 TABLES = {
-    table.__name__: table for table in (multi_news, equal_length, whole, duc, redundancy, sweep)
+    table.__name__: table
+    for table in (multi_news, equal_length, whole, edited, duc, redundancy, sweep)
 }
 PLOTS: dict[str, Callable[[Results], Any]] = {
     "multi_news": plots.plot_documents,

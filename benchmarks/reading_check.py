@@ -10,6 +10,7 @@ import hashlib
 import json
 import random
 from collections import Counter
+from itertools import accumulate
 from pathlib import Path
 
 from summa.summarizer import summarize as textrank
@@ -17,15 +18,18 @@ from summa.summarizer import summarize as textrank
 import pobrl
 from summ_env.cluster import Cluster
 from summ_env.corpora import read_corpus
+from summ_env.sentences import sentence_texts
 
 LABELS = Path(__file__).parent / "results" / "reading_check.json"
 CLUSTERS = 50
-SEED = 5
+SEED = 6
 ROWS = {
     "pobrl": ("pobrl", None),
     "pobrl-100": ("pobrl", 100),
     "textrank": ("summa", 250),
     "textrank-100": ("summa", 100),
+    "excerpt": ("excerpt", 250),
+    "reference": ("reference", None),
 }
 FLAWS = {
     "B": "boilerplate: a caption, credit, advert, headline or fragment",
@@ -51,7 +55,19 @@ def summaries(row: str, clusters: list[Cluster]) -> list[str]:
     system, words = ROWS[row]
     if system == "summa":
         return [textrank("\n".join(cluster.documents), words=words) for cluster in clusters]
+    if system == "reference":
+        return ["\n".join(sentence_texts(cluster.summaries[0])) for cluster in clusters]
+    if system == "excerpt":
+        return [excerpt(summary, words) for summary in pobrl.Summarizer().many(clusters)]
     return [str(summary) for summary in pobrl.Summarizer(words).many(clusters)]
+
+
+def excerpt(summary: pobrl.Summary, words: int) -> str:
+    """A control with no joins: one article, unbroken, from the sentence that PoBRL opens with."""
+    opening = summary.sentences[0]
+    sentences = sentence_texts(summary.documents[opening.document][opening.start :])
+    lengths = accumulate(len(sentence.split()) for sentence in sentences)
+    return "\n".join(s for s, total in zip(sentences, lengths, strict=True) if total <= words)
 
 
 def digest(text: str) -> str:
