@@ -12,7 +12,7 @@ from summ_env.errors import InputError
 from summ_env.limits import check_length
 
 from .errors import UnreadableError
-from .formats import read_document, read_stream
+from .formats import READERS, read_document, read_stream
 
 
 @dataclass
@@ -23,6 +23,7 @@ class Documents:
     names: list[str] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    unread: list[Path] = field(default_factory=list)  # of a kind that is read, but left out
 
 
 def read_documents(paths: Iterable[str | os.PathLike]) -> Documents:
@@ -35,6 +36,7 @@ def read_documents(paths: Iterable[str | os.PathLike]) -> Documents:
             text = read_stream(sys.stdin.buffer, name) if path is None else _read(path)
         except UnreadableError as error:
             found.skipped.append(str(error))
+            found.unread += [path] if path and path.suffix.lower() in READERS else []
             continue
         characters += len(text)
         check_length(characters, f"with {name}, the input")

@@ -16,9 +16,15 @@ from summ_env.extras import require
 
 from .errors import UnreadableError
 from .pdf import pdf_text
+from .superscripts import raised, without_footnote_marks
 
-FRONT_MATTER = re.compile(r"\A\s*+(---|\+\+\+)\s++(?=\w+ ?[:=]).*?\n\1[ \t]*\n", re.DOTALL)
+FRONT_MATTER = re.compile(r"\A\s*+(---|\+\+\+)[ \t]*+\n(?=\w+ ?[:=]).*?\n\1[ \t]*\n", re.DOTALL)
 _STRUCK_TAG = re.compile(r"(?i)<(/?)(?:del|s|strike)\b")
+_IN_A_SENTENCE = (
+    "//p//*[self::span or self::a or self::time]"
+    "[following-sibling::text()[normalize-space()]]"
+    "[not(contains(@class, 'hid'))]"
+)
 
 
 def plain_text(content: bytes, name: str) -> str:
@@ -50,14 +56,15 @@ def markdown_text(content: bytes, name: str) -> str:
 
 
 def _inline_text(tokens: list[Any]) -> Iterator[str]:
-    struck = False
+    struck, last = False, ""
     for token in tokens:
+        above, last = last == "<sup>", token.content
         if token.tag == "s":
             struck = token.nesting > 0
         elif token.type == "html_inline" and (tag := _STRUCK_TAG.match(token.content)):
             struck = not tag[1]
         elif token.type in ("text", "code_inline"):
-            yield "" if struck else token.content
+            yield "" if struck else raised(token.content) if above else token.content
         elif token.type.endswith("break") or token.content.startswith("<br"):
             yield " "
 
@@ -83,6 +90,13 @@ def html_text(content: bytes, name: str) -> str:
     limits.check_characters(((part.text or "") + (part.tail or "") for part in shown), name)
     for struck in page.xpath("//del|//s|//strike"):
         struck.drop_tree()
+    for above in page.xpath("//sup"):
+        if (number := raised(above.text_content())) != above.text_content():
+            above.tail = number + (above.tail or "")
+            above.drop_tree()
+    for phrase in page.xpath(_IN_A_SENTENCE):  # or a date, or a class such as share-price, would go
+        phrase.tag = "a" if phrase.tag == "a" else "span"
+        phrase.attrib.pop("class", None)
     text = trafilatura.extract(page, include_comments=False, include_tables=False) or ""
     return "\n\n".join(map(str.strip, text.splitlines()))
 
@@ -95,15 +109,20 @@ def docx_text(content: bytes, name: str) -> str:
     body = docx.Document(io.BytesIO(content)).element.body
     limits.check_characters((part.text or "" for part in body.iter("{*}t")), name)
     shown = "[not(ancestor::w:txbxContent or ancestor::w:moveFrom or ancestor::w:del)]"
-    unstruck = "[not((w:rPr/w:strike|w:rPr/w:dstrike)[not(@w:val='0' or @w:val='false')])]"
+    gone = "w:rPr/w:strike|w:rPr/w:dstrike|w:rPr/w:vanish"
+    kept = f"[not(({gone})[not(@w:val='0' or @w:val='false')])]"
     listed = "boolean(w:pPr[w:numPr/w:numId/@w:val!='0' or starts-with(w:pStyle/@w:val,'List')])"
     return _joined(
         (
             _bullet(0) * each.xpath(listed),
-            "".join(run.text for run in each.xpath(f".//w:r{shown}{unstruck}")),
+            "".join(map(_run_text, each.xpath(f".//w:r{shown}{kept}"))),
         )
         for each in body.xpath(f".//w:p{shown}")
     )
+
+
+def _run_text(run: Any) -> str:
+    return raised(run.text) if run.rPr is not None and run.rPr.superscript else str(run.text)
 
 
 READERS: dict[str, Callable[[bytes, str], str]] = {
@@ -141,6 +160,7 @@ def read_stream(stream: BinaryIO, name: str, ending: str = "") -> str:
     except Exception as error:  # each library has its own errors for a file that it cannot parse
         raise UnreadableError(f"{name} cannot be read as {ending} ({error})") from error
     limits.check_characters([text], name)
+    text = text if READERS[ending] is plain_text else without_footnote_marks(text)
     if not text.strip():
         raise UnreadableError(f"{name} has no text")
     return text

@@ -11,13 +11,18 @@ from summ_env.extras import require
 from summ_env.limits import check_length
 
 from .errors import UnreadableError
+from .superscripts import raised
 
 logger = logging.getLogger(__name__)
 
 FEWEST_WORDS = 5  # on a page with a picture; with fewer, the page is taken for a scan
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 BREAK = "\ufffe"  # what PDFium puts in place of a hyphen and line end inside a word
+_DIGITS = re.compile(r"[\d.,][\d−-]{0,20}\d")
+_RISE = 0.2  # of a line's height
 BROKEN_WORD = re.compile(rf"\b(\w++){BREAK}(\w++)")
+
+Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
 class Line(NamedTuple):
@@ -56,9 +61,17 @@ def pdf_text(content: bytes, name: str) -> str:
 
 
 def _lines(pdfium: Any, page: Any) -> Iterator[Line]:
-    def box(offset: int) -> tuple[float, float, float, float]:
+    def box(offset: int) -> Box:
         index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(page, offset)
         return page.get_charbox(index, loose=True) if index >= 0 else (0, 0, 0, 0)
+
+    def as_drawn(digits: re.Match[str]) -> str:
+        """With those at its end that stand above the character before them raised."""
+        offset = start + len(digits.string[: digits.start()].encode("utf-16-le")) // 2
+        first, cut = box(offset), len(digits[0])
+        while cut > 1 and _is_raised(box(offset + cut - 1), first):
+            cut -= 1
+        return digits[0][:cut] + raised(digits[0][cut:])
 
     end = 0  # in UTF-16 units, as PDFium counts
     for text in re.split(f"(?<=[\n{BREAK}])", page.get_text_range()):
@@ -66,7 +79,13 @@ def _lines(pdfium: Any, page: Any) -> Iterator[Line]:
         if text.strip():
             left, bottom, _, top = box(start + len(text) - len(text.lstrip()))
             right = box(end - 1 - len(text) + len(text.rstrip()))[2]
-            yield Line(text.strip(), left, right, bottom, top - bottom)
+            yield Line(_DIGITS.sub(as_drawn, text).strip(), left, right, bottom, top - bottom)
+
+
+def _is_raised(box: Box, earlier: Box) -> bool:
+    """Above the line of an ``earlier`` character and to its right, so not merely rotated."""
+    left, bottom, right, top = earlier
+    return box[0] > (left + right) / 2 and box[1] - bottom > _RISE * (top - bottom) > 0
 
 
 def _without_margins(pages: list[list[Line]]) -> list[Line]:

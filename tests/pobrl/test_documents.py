@@ -9,6 +9,7 @@ from docx.oxml.ns import nsdecls
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from pobrl.documents import read_document, read_documents
 from summ_env import limits
@@ -194,3 +195,57 @@ def test_too_much_is_refused_before_it_is_parsed(tmp_path, monkeypatch):
     (tmp_path / "a.txt").write_text("Mill shut.")
     with pytest.raises(InputError, match="over the limit of 15 characters"):
         read_documents([tmp_path / "a.txt"] * 2)
+
+
+def write_runs(path, runs):
+    """One paragraph, in which every second run is a superscript."""
+    marked = "".join(f"<sup>{run}</sup>" if i % 2 else run for i, run in enumerate(runs))
+    if path.suffix == ".md":
+        path.write_text(marked)
+    elif path.suffix == ".html":
+        path.write_text(f"<html><body><article><p>{marked}</p></article></body></html>")
+    elif path.suffix == ".pdf":
+        SimpleDocTemplate(str(path)).build([Paragraph(marked)])
+    else:
+        paragraph = (document := docx.Document()).add_paragraph()
+        for i, run in enumerate(runs):
+            paragraph.add_run(run).font.superscript = i % 2 == 1
+        document.save(path)
+    return path
+
+
+@pytest.mark.parametrize("ending", [".md", ".html", ".docx", ".pdf"])
+def test_a_superscript_does_not_become_part_of_a_number(tmp_path, ending):
+    runs = ["In 2024 the gas reached 10", "3", " parts.", "12", " The limit is 10", "-2", " parts."]
+    text = read_document(write_runs(tmp_path / f"a{ending}", runs))
+    assert text == "In 2024 the gas reached 10³ parts. The limit is 10⁻² parts."
+
+
+def test_rotated_digits_are_not_superscripts(tmp_path):
+    canvas = Canvas(str(path := tmp_path / "a.pdf"))
+    canvas.rotate(90)
+    canvas.drawString(100, -100, "The bridge carried 28000 cars in 2024.")
+    canvas.save()
+    assert read_document(path) == "The bridge carried 28000 cars in 2024."
+
+
+def test_a_page_keeps_the_dates_and_marked_phrases_in_its_sentences(tmp_path):
+    sentence = (
+        'Repairs cost <span class="share-price">$4 million</span> and end on <time>1 May</time>'
+        '<span class="ad hidden">Boots at half price</span> at the earliest.'
+    )
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in [*PARAGRAPHS[1:], sentence])
+    (path := tmp_path / "a.html").write_text(f"<html><body><article>{body}</article></body></html>")
+    assert read_document(path).endswith("cost $4 million and end on 1 May at the earliest.")
+
+
+def test_hidden_text_in_a_word_file_stays_hidden(tmp_path):
+    paragraph = (document := docx.Document()).add_paragraph("The bridge is shut.")
+    paragraph.add_run(" We would settle for less.").font.hidden = True
+    document.save(path := tmp_path / "a.docx")
+    assert read_document(path) == "The bridge is shut."
+
+
+def test_prose_between_two_rules_is_not_front_matter(tmp_path):
+    (path := tmp_path / "a.md").write_text("---\n\nSummary: the mill shut.\n\n---\n\nJobs went.\n")
+    assert read_document(path) == "Summary: the mill shut.\n\nJobs went."
