@@ -19,7 +19,9 @@ from .streams import lines
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 30  # lines from the top
 QUOTED = r"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
-PRINTED_LIST = re.compile(rf"\s*+\[(?:\s*+{QUOTED}\s*+,?)*+\s*+\]\s*+")
+ITEM = rf"(?:{QUOTED}|np\.str_\({QUOTED}\)|None|null|nan)"
+PRINTED_LIST = re.compile(rf"\s*+\[(?:\s*+{ITEM}\s*+,?)*+\s*+\]\s*+")
+PRINTED_RECORDS = re.compile(rf"\s*+\[\s*+{{\s*+{QUOTED}\s*+:")
 
 
 class Header(NamedTuple):
@@ -101,11 +103,13 @@ def _record(header: Header, cells: list[str], needed: int) -> dict[str, Any] | I
     return {name: _cell(cell) for name, cell in zip(header.names, padded, strict=False)}
 
 
-def _cell(text: str) -> str | list[str]:
+def _cell(text: str) -> Any:
     """A cell's text, or the list that JSON, Python or NumPy printed into it."""
-    if PRINTED_LIST.fullmatch(text):
-        with suppress(ValueError):
+    if (records := PRINTED_RECORDS.match(text)) or PRINTED_LIST.fullmatch(text):
+        with suppress(ValueError, RecursionError):
             return json.loads(text)
         with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
+            if records:  # NumPy puts only a line break between them
+                return ast.literal_eval(text.strip().replace("}\n {", "}, {"))
             return [ast.literal_eval(item) for item in re.findall(QUOTED, text)]
     return text.replace("\r\n", "\n")

@@ -291,3 +291,27 @@ def test_what_a_csv_writer_wrote_is_read_back(tmp_path_factory, texts, delimiter
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
     assert list(read_corpus(path)) == [Cluster(str(i), (text,)) for i, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '[{"title": "Mill", "text": "It shut."}, {"title": null, "text": "Jobs went."}]',
+        "[{'title': 'Mill', 'text': 'It shut.'}, {'title': None, 'text': 'Jobs went.'}]",
+        "[{'text': 'It shut.'}\n {'text': 'Jobs went.'}]",
+        "[np.str_('It shut.'), np.str_('Jobs went.')]",
+        "['It shut.', None, 'Jobs went.', nan]",
+    ],
+)
+def test_a_cell_may_list_records_and_gaps(tmp_path, cell):
+    with (path := tmp_path / "c.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["documents"], [cell]])
+    assert next(read_corpus(path)).documents == ("It shut.", "Jobs went.")
+
+
+def test_ids_that_pandas_stored_as_a_range_are_kept(tmp_path):
+    index = {"kind": "range", "name": "id", "start": 101, "stop": 105, "step": 2}
+    metadata = {"pandas": json.dumps({"index_columns": [index]})}
+    table = pyarrow.table({"text": ["It shut.", "Jobs went."]}, metadata=metadata)
+    pyarrow.parquet.write_table(table, path := tmp_path / "c.parquet")
+    assert [cluster.id for cluster in read_corpus(path)] == ["101", "103"]
