@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from agents.baselines import Baseline
 from agents.pointer import masked
 from blending.opinions import Adviser, Question
 from blending.rules import adaptive_lambda, blend_probabilities, blend_scores, choose_by_probability
@@ -28,7 +29,7 @@ class BlendedAgent:
 
     Args:
         importance, redundancy: Agents on the same observations: SB3 models, policies, pointer
-            networks, or anything with ``predict``.
+            networks, or anything with ``predict``. A model's own ``VecNormalize`` is applied.
         lam: The weight of importance, from 0 to 1, or ``"adaptive"``: sigmoid(scale × eq. 9).
         rule: ``"probability"`` blends the two distributions (eq. 5) and takes any agents.
             ``"score"`` blends their per-action scores (eq. 1). By default it is ``"score"`` for
@@ -69,6 +70,9 @@ class BlendedAgent:
                 self.observation_space = adviser.policy.observation_space
                 self.action_space = adviser.policy.action_space
                 self._actions = int(self.action_space.n)
+        readers = [a for a in self._advisers if a.network or isinstance(a.agent, Baseline)]
+        if readers and self._actions and self.observation_space.shape is not None:
+            raise InputError(f"{readers[0].name} reads the text, and the other a flat observation")
 
     @property
     def settings(self) -> dict[str, Any]:

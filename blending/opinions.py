@@ -9,6 +9,7 @@ import torch
 
 from agents.pointer import MASKED, Opinion, network_of
 from agents.state import State, both
+from summ_env.rollouts import normalized
 
 
 class Question:
@@ -56,7 +57,7 @@ class Adviser:
 
     def _ask_policy(self, question: Question) -> Opinion:
         self.policy.set_training_mode(False)
-        observation, _ = self.policy.obs_to_tensor(question.observation)
+        observation, _ = self.policy.obs_to_tensor(normalized(self.agent, question.observation))
         if self.has_values:
             values = self.policy.q_net(observation).cpu()
         else:

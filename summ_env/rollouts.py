@@ -37,11 +37,10 @@ def rollout(
     """The agent's deterministic picks for each cluster, in the order made.
 
     ``words`` and ``sentences`` limit the summaries, with one number for all or one for each.
-    A policy that was built for a fixed ``observation_space`` sees each cluster as it did in the
-    environment: padded or cut to that space, and as features if it is ``SentenceFeatures``' space.
-    A model whose env is a ``VecNormalize`` sees it through that.
+    A policy that was built for a fixed ``observation_space`` sees each cluster padded or cut to
+    that space, as features if it is ``SentenceFeatures``' (which fixes no number of tokens), and
+    through its ``VecNormalize`` if it has one.
     """
-    normalizer = getattr(agent, "get_vec_normalize_env", lambda: None)()
     sizes, wants_features = _fixed_sizes(agent)
     takes_masks = "action_masks" in inspect.signature(agent.predict).parameters
 
@@ -52,8 +51,7 @@ def rollout(
             masks = {"action_masks": seen["action_mask"].astype(bool)} if takes_masks else {}
             if wants_features:
                 seen = flat_features(seen)
-            if normalizer is not None:
-                seen = normalizer.normalize_obs(seen)
+            seen = normalized(agent, seen)
             actions, state = agent.predict(
                 seen, state=state, episode_start=starting, deterministic=True, **masks
             )
@@ -62,6 +60,12 @@ def rollout(
         return episodes.picks()
 
     return play(act, corpus, words, sentences, **sizes)
+
+
+def normalized(agent: Any, observation: Any) -> Any:
+    """As the agent's ``VecNormalize`` would show it, if it has one."""
+    normalizer = getattr(agent, "get_vec_normalize_env", lambda: None)()
+    return observation if normalizer is None else normalizer.normalize_obs(observation)
 
 
 def play(

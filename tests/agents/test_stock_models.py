@@ -6,7 +6,8 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecNormalize
 
-from agents import CoveragePointerPolicy, RougeCallback, SB3VecEnv
+from agents import CoveragePointerPolicy, MMRAgent, RougeCallback, SB3VecEnv
+from blending import BlendedAgent
 from summ_env import InputError, SentenceFeatures, VectorSentenceFeatures, load_encoded, rollout
 from summ_env.rewards import rouge_of_picks
 
@@ -71,3 +72,14 @@ def test_a_model_of_another_wrapper_is_told_how_to_be_scored():
 def test_an_algorithm_that_knows_no_masks_is_told_which_to_use():
     with pytest.raises(ValueError, match="MaskableA2C or MaskablePPO"):
         PPO(CoveragePointerPolicy, gym.make(SAMPLE))
+
+
+def test_a_blend_shows_each_model_what_its_normalizer_would():
+    model = ppo(VecNormalize(make_vec_env(features, 2, seed=0))).learn(64)
+    blend, corpus = BlendedAgent(model, ppo(features()), lam=1), load_encoded("sample", "test")
+    assert rollout(blend, corpus) == rollout(model, corpus)
+
+
+def test_a_blend_of_agents_on_different_observations_is_refused():
+    with pytest.raises(InputError, match="reads the text"):
+        BlendedAgent(ppo(features()), MMRAgent())
