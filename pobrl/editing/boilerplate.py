@@ -84,6 +84,10 @@ _ASIDE = re.compile(r"[A-Z][\w.]+ [A-Z]\w+: [^“]|[QA]: |[(\[/]")  # or a turn 
 _RUN_TOGETHER = re.compile(  # a button or a banner, with a sentence that the judge thinks sound
     r"(?:CLOSE|Enlarge|Advertisement) |(?:\d+\. )?[A-Z]+(?:\W+[A-Z]+){4}\b"
 )
+_AROUND_A_REVIEW = re.compile(
+    r"\d\.\d out of 5 stars|Reviewed in .{0,40} on [A-Z\d]|Verified [Pp]urchase"
+    r"|[\w,]+ (?:person|people) found this"
+)
 _ODD_MARK = re.compile(r"[|©►▶→<>{}@#](?:(?<!#)|[^\W\d])")  # but not "C#" or "#412"
 _CAPTION_ASIDE = re.compile(
     r"[,(] ?(?:(?:far |second |top )?(?:left|right|cent(?:er|re)|L|C) ?[,)]"  # Ann Lee, left,
@@ -125,6 +129,7 @@ def is_boilerplate(narration: str, words: list[str], junk: float, notes: bool) -
         (len(words) > _SHORTEST_TABLE and 2 * sum(map(str.isdigit, words)) > len(words))
         or bool(_ODD_MARK.search(narration) or _CAPTION_ASIDE.search(narration))
         or bool(_RUN_TOGETHER.match(narration) or " MORE" in narration)
+        or bool(_AROUND_A_REVIEW.match(narration))
     )
 
 

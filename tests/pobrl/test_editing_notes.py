@@ -159,3 +159,18 @@ def test_a_lead_in_that_is_also_an_answer_does_not_come_without_an_item(count):
     question, item = "Which backups can be deleted after the sync?", "- The oldest ones go first."
     summary = lines(f"{START}\n\n{question}\n\nOnly these:\n{item}\n\n{KITCHEN}", sentences=count)
     assert ("Only these:" in summary) == (item in summary)
+
+
+def test_what_a_shop_prints_around_a_review_stays_out():
+    reviews = [
+        "I love this kettle. It boils a litre in under three minutes and the handle stays cool.",
+        "The lid broke in a month. My kettle also leaks from the water gauge. I returned it.",
+        "I use the kettle every day and it is quiet. The cord is a bit short for my kitchen.",
+    ]
+    pasted = [
+        f"{n}.0 out of 5 stars Kettle\nReviewed in Canada on May {n}, 2031\nVerified Purchase\n"
+        f"{review}\n{n}0 people found this helpful"
+        for n, review in enumerate(reviews, 1)
+    ]
+    summary = lines(*pasted, words=60)
+    assert len(summary) > 2 and all(line in " ".join(reviews) for line in summary)
