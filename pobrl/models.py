@@ -65,7 +65,8 @@ def save_model(
     stored = safetensors.torch.save({name: _smallest(weight) for name, weight in weights.items()})
     with replacing(folder / WEIGHTS) as scratch:
         scratch.write_bytes(stored)
-    write_manifest(folder / MANIFEST, _FORMAT, _VERSION, {**content, "weights": _describe(stored)})
+        content["weights"] = _describe(stored)
+        write_manifest(folder / MANIFEST, _FORMAT, _VERSION, content)  # if it fails, both stay
 
 
 def load_model(

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from summ_env.errors import InputError
 
+_MANIFESTS = "model.json", "run.json", "longdoc.json", "config.json"
+
 
 def model_files(model: object) -> list[Path]:
     """The files of a model that is given as a folder, which are inputs too."""
-    return sorted(Path(model).glob("*.*")) if isinstance(model, str | PathLike) else []
+    files = Path(model).rglob("*") if isinstance(model, str | PathLike) else ()
+    return [file for file in files if file.name in _MANIFESTS or file.suffix == ".safetensors"]
 
 
 def check_output(

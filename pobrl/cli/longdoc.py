@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from summ_env.errors import InputError
 
 from ..longdoc import settings
-from ..overwriting import check_output
+from ..overwriting import check_output, model_files
 from .options import add_corpus_options, corpus_from, notify, positive_int
 
 if TYPE_CHECKING:
@@ -165,12 +165,13 @@ def _summarize(args: argparse.Namespace) -> None:
 
 
 def _evaluate(args: argparse.Namespace) -> None:
-    from summ_env.corpora import corpus_files
+    from summ_env.corpora.reading import all_corpus_files
 
     from ..longdoc.evaluation import evaluate
 
     if args.per_cluster:
-        check_output(args.per_cluster, corpus_files(args.data, args.split), args.overwrite)
+        inputs = [*all_corpus_files(args.data, args.split), *model_files(args.model)]
+        check_output(args.per_cluster, inputs, args.overwrite)
     options = _given(args, "against", "extract_only", "words", "split", "limit")
     results = evaluate(corpus_from(args, args.data, args.split), _summarizer(args), **options)
     print(json.dumps(results.to_dict(), indent=2) if args.format == "json" else results)

@@ -57,6 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _files(args: argparse.Namespace, options: dict[str, Any]) -> int:
     from ..documents import read_documents
+    from ..documents.formats import READERS
 
     for name in BATCH_ONLY:
         if getattr(args, name):
@@ -66,8 +67,9 @@ def _files(args: argparse.Namespace, options: dict[str, Any]) -> int:
     paths, out = args.paths or ["-"], None if args.out == Path("-") else args.out
     documents = read_documents(paths)
     if out:
-        redirected = [Path("/dev/stdin")] * ("-" in paths)
-        check_output(out, [*documents.paths, *redirected, *model_files(args.model)], args.overwrite)
+        named = [Path("/dev/stdin" if path == "-" else path) for path in paths]
+        inputs = [*named, *documents.paths, *documents.unread, *model_files(args.model)]
+        check_output(out, inputs, args.overwrite)
     for reason in documents.skipped:
         notify(f"left out: {reason}")
 
@@ -81,6 +83,9 @@ def _files(args: argparse.Namespace, options: dict[str, Any]) -> int:
     if out:
         with replacing(out) as scratch:
             scratch.write_text(result + "\n", encoding="utf-8")
+        inside = any(out.resolve().is_relative_to(path.resolve()) for path in named)
+        if inside and out.suffix.lower() in READERS:
+            notify(f"{out} is in a folder of sources; move it, or it will be read as one next time")
     else:
         print(result)
     return 0

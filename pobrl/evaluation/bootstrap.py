@@ -40,7 +40,8 @@ def paired_test(first: np.ndarray, second: np.ndarray) -> list[Difference]:
     observed, means = differences.mean(1), _resampled_means(differences)
     # Moved to a mean of zero, the resamples show what chance alone would give.
     as_extreme = (np.abs(means - observed) >= np.abs(observed)).sum(0)
-    p = (as_extreme + 1) / (RESAMPLES + 1) if first.shape[1] > 1 else np.ones(len(first))
+    # A few clusters cannot show more than that all of them fell on one side.
+    p = np.maximum((as_extreme + 1) / (RESAMPLES + 1), 0.5 ** (first.shape[1] - 1))
     intervals = _intervals(observed, means)
     return [Difference(*row, chance) for row, chance in zip(intervals, p.tolist(), strict=True)]
 

@@ -164,6 +164,7 @@ def test_the_paired_test_agrees_with_a_paired_t_test():
     assert found[2].low > 0
     assert paired_test(base[None], base[None]) == [(0, 0, 0, 1)]
     assert paired_test(np.array([[9.0]]), np.array([[1.0]]))[0].p == 1
+    assert paired_test(np.array([[9.0, 8, 9]]), np.ones((1, 3)))[0].p == 0.25
 
 
 def test_scores_by_number_of_documents():

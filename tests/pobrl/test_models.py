@@ -63,3 +63,11 @@ def test_a_bad_folder_gets_one_readable_error(tmp_path, damage, message):
     damage(shutil.copytree(PRETRAINED, tmp_path / "model"))
     with pytest.raises(InputError, match=message):
         pobrl.load_model(tmp_path / "model")
+
+
+def test_a_save_that_fails_leaves_the_old_model_whole(tmp_path):
+    pobrl.save_model(pobrl.load_model(), tmp_path)
+    with pytest.raises(TypeError):
+        other = pobrl.load_model(stage="warm-start")
+        pobrl.save_model(other, tmp_path, training={"score": object()}, overwrite=True)
+    assert pobrl.load_model(tmp_path).lam == 0.5

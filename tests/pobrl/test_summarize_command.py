@@ -187,3 +187,16 @@ def test_a_file_on_standard_input_is_not_overwritten():
         done = subprocess.run(command, stdin=article, capture_output=True, text=True, check=False)
     assert "part of the input" in done.stderr
     assert Path("news/0.txt").read_text("utf-8") == ARTICLES[0]
+
+
+@pytest.mark.parametrize("source", ["news", "news/latin.txt"])
+def test_an_input_that_could_not_be_read_is_not_overwritten(pobrl, source):
+    Path("news/latin.txt").write_bytes(content := b"The caf\xe9 shut.")
+    status, _, err = pobrl("news/0.txt", source, "-o", "news/latin.txt", "--overwrite")
+    assert status == 1 and "part of the input" in err
+    assert Path("news/latin.txt").read_bytes() == content
+
+
+def test_a_summary_saved_among_its_sources_gets_a_notice(pobrl):
+    assert "read as one next time" in pobrl("news", "-o", "news/summary.txt")[2]
+    assert "next time" not in pobrl("news", "-o", "summary.txt")[2]
