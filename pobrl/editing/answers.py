@@ -87,5 +87,5 @@ def _is_told_in_the_past(passage: Passage) -> bool:
     return (
         words is passage.unquoted
         and _NOW.isdisjoint(words)
-        and (not _PAST.isdisjoint(words) or "ed " in passage.text)
+        and (not _PAST.isdisjoint(words) or any(word.endswith("ed") for word in words))
     )

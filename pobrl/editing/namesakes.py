@@ -7,7 +7,7 @@ from pobrl.editing.english import CALENDAR, FUNCTION_WORDS, NOT_SURNAMES, PEOPLE
 from pobrl.editing.passages import Passage, Passages
 
 _RUN = re.compile(r"[A-ZÀ-Þ](?<!the .)[\w-]+(?: (?:[A-Z]\. ?)*[A-ZÀ-Þ][\w-]+)*")
-_NO_NAME = FUNCTION_WORDS | CALENDAR | NOT_SURNAMES
+_NO_NAME = FUNCTION_WORDS | CALENDAR | NOT_SURNAMES | {"mr", "mrs", "ms", "miss", "sir"}
 _TITLE = PEOPLE | TITLES | {"general", "president-elect"}
 _LETTERS = 2  # of a first name, so that Joe is Joseph
 
@@ -20,16 +20,19 @@ class Namesakes:
     def __init__(self, passages: Passages) -> None:
         self._passages = passages
         self._meant: dict[int, dict[int, Bearers]] = {}  # by document and sentence
+        self._shared: set[str] = set()  # surnames that have proved to need a first name
 
     def mistaken(self, picks: list[int]) -> Passage | None:
         """The first passage, of ``picks`` as printed, that would seem to be about a namesake."""
         if self._passages.style.lower_cased:
             return None
         for s, seeming in zip(picks, _bearers(map(self._passages.text, picks)), strict=True):
-            if seeming:
-                meant = self._read(self._passages.document[s])[s]
-                if any(who.isdisjoint(meant.get(surname, who)) for surname, who in seeming.items()):
-                    return self._passages[s]
+            for surname, who in seeming.items():
+                if who or surname in self._shared:
+                    meant = self._read(self._passages.document[s])[s].get(surname)
+                    if meant and who.isdisjoint(meant):
+                        self._shared.add(surname)
+                        return self._passages[s]
         return None
 
     def _read(self, document: int) -> dict[int, Bearers]:
@@ -43,7 +46,7 @@ class Namesakes:
 def _bearers(sentences: Iterable[str]) -> Iterator[Bearers]:
     """Whom a reader takes each sentence's bare surnames for.
 
-    That is whoever the sentence before was about, or else the first to have been named in full.
+    That is whoever the sentence before was about, or else the first to be named in full, if any.
     """
     first: Bearers = {}
     before: Bearers = {}
@@ -53,11 +56,10 @@ def _bearers(sentences: Iterable[str]) -> Iterator[Bearers]:
         for run in () if sentence[-1].isalnum() else _RUN.findall(sentence):  # not a headline's
             *given, surname = run.split()
             given = [word for word in given if word.lower() not in _NO_NAME and word[-1] != "."]
-            if surname in about or surname.isupper() or surname.lower() in _NO_NAME:
+            if about.get(surname) or surname.isupper() or surname.lower() in _NO_NAME:
                 continue
             if not given:
-                if who := before.get(surname) or first.get(surname):
-                    about[surname] = bare[surname] = who
+                about[surname] = bare[surname] = before.get(surname) or first.get(surname, set())
             elif given[-1].lower() not in _TITLE:
                 about[surname] = {word[:_LETTERS] for word in given if word.lower() not in _TITLE}
                 first.setdefault(surname, about[surname])

@@ -464,8 +464,10 @@ def test_text_with_no_content_word_gets_a_summary(documents, options):
     assert lines(*documents, **options)[0] in documents
 
 
-def test_a_sentence_about_another_year_comes_with_its_date_or_stays_out():
-    past = ["The harbour last flooded in 1987.", "The storm drowned four trawler crews."]
+@pytest.mark.parametrize("told", ["The storm drowned four trawler crews.", "Four crews drowned."])
+@pytest.mark.parametrize("when", ["in 1987", "forty years ago", "last year"])
+def test_a_sentence_about_another_year_comes_with_its_date_or_stays_out(when, told):
+    past = [f"The harbour also flooded {when}.", told]
     document = f"{LEAD} {MORE} {FERRY}\n\n{' '.join(past)}"
     assert lines(document, sentences=3, query="drowned crews") == [LEAD, *past]
     assert past[1] not in lines(document, sentences=1, query="drowned crews")
