@@ -31,7 +31,9 @@ _GLUED_STOP = re.compile(
 )
 _STOP, _SPACED_STOP = re.compile(r"[.!?…]"), re.compile(r"\.(?=  ?[^\W\d_])")
 _ADDRESS = re.compile(r"[/@_=\\]|www\.")
-_OTHER_STOP = re.compile(r"[。！？।؟۔։።]+|\.(?<=\w\w\.)(?= ”)")
+_OTHER_STOP = re.compile(  # one class first, to scan fast
+    r"[.。！？।؟۔։።](?:(?<!\.)[。！？।؟۔։።]*|(?<=\w\w\.)(?= ”))"
+)
 _TITLES = ("Mr", "Mrs", "Ms", "Dr", "Lt", "Gen", "Sen", "Rep", "Sgt", "Gov", "Col", "Rev", "Cmdr")
 _GOES_ON = re.compile(  # after a title, or before lower case as in "the G.O.P. leader"
     "|".join(rf"(?<=\b{title}\.)" for title in _TITLES) + r"|(?:(?<=[A-Z]\.)|(?<=!))\s+[a-z]"

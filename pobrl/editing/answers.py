@@ -24,7 +24,7 @@ _REFUTATION = re.compile(
 
 _REVERSAL = re.compile(
     r"(?:But|However|Yet|(?:All e|E)xcept)\b|[^.]{0,60}, however[,.]"
-    r"|[^.]{0,150}\b(?:den(?:ie[sd]|ials?)|not true|no evidence)\b"
+    r"|[^.]{0,149} (?:den(?:ie[sd]|ials?)|not true|no evidence)\b"
 )
 _PROMISE = re.compile(
     r"the following (?!day|week|month|year|morning|night)|as follows|n[o'’]t the first time"

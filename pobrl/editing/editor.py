@@ -94,7 +94,7 @@ def _leave_out(draft: Draft, strays: list[int], limits: Limits, longest: int) ->
     """Ban unrelated documents, and settle how much of the rest the summary may be."""
     sentences, room = draft.sentences, min(limits.words or LARGEST, longest or LARGEST)
     counted = sentences["twin"] == np.arange(len(sentences))
-    if strays and not (unrelated := np.isin(sentences["document"], strays)).all():
+    if strays and not (unrelated := np.isin(sentences["document"], strays, kind="sort")).all():
         sentences["cost"][unrelated], counted[unrelated] = BANNED, False
     if not any(limits):
         room = min(room, sentences["words"].sum() // 2, sentences["words"] @ counted * 2 // 3)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pobrl.editing.english import CALENDAR, FUNCTION_WORDS, NOT_SURNAMES, PEOPLE, TITLES
-from pobrl.editing.passages import Passage, Passages
+from pobrl.editing.passages import Passages
 
 _RUN = re.compile(r"[A-ZÀ-Þ](?<!the .)[\w-]+(?: (?:[A-Z]\. ?)*[A-ZÀ-Þ][\w-]+)*")
 _NO_NAME = FUNCTION_WORDS | CALENDAR | NOT_SURNAMES | {"mr", "mrs", "ms", "miss", "sir"}
@@ -22,18 +22,17 @@ class Namesakes:
         self._meant: dict[int, dict[int, Bearers]] = {}  # by document and sentence
         self._shared: set[str] = set()  # surnames that have proved to need a first name
 
-    def mistaken(self, picks: list[int]) -> Passage | None:
-        """The first passage, of ``picks`` as printed, that would seem to be about a namesake."""
+    def mistaken(self, picks: list[int]) -> Iterator[int]:
+        """Those of ``picks``, as printed, that would seem to be about a namesake."""
         if self._passages.style.lower_cased:
-            return None
+            return
         for s, seeming in zip(picks, _bearers(map(self._passages.text, picks)), strict=True):
             for surname, who in seeming.items():
                 if who or surname in self._shared:
                     meant = self._read(self._passages.document[s])[s].get(surname)
                     if meant and who.isdisjoint(meant):
                         self._shared.add(surname)
-                        return self._passages[s]
-        return None
+                        yield s
 
     def _read(self, document: int) -> dict[int, Bearers]:
         if document not in self._meant:
@@ -53,15 +52,23 @@ def _bearers(sentences: Iterable[str]) -> Iterator[Bearers]:
     for sentence in sentences:
         about: Bearers = {}
         bare: Bearers = {}
-        for run in () if sentence[-1].isalnum() else _RUN.findall(sentence):  # not a headline's
-            *given, surname = run.split()
-            given = [word for word in given if word.lower() not in _NO_NAME and word[-1] != "."]
-            if about.get(surname) or surname.isupper() or surname.lower() in _NO_NAME:
+        for surname, given in _names(sentence):
+            if about.get(surname):
                 continue
             if not given:
                 about[surname] = bare[surname] = before.get(surname) or first.get(surname, set())
-            elif given[-1].lower() not in _TITLE:
-                about[surname] = {word[:_LETTERS] for word in given if word.lower() not in _TITLE}
-                first.setdefault(surname, about[surname])
+            else:
+                about[surname] = given
+                first.setdefault(surname, given)
         before = about
         yield bare
+
+
+def _names(sentence: str) -> Iterator[tuple[str, set[str]]]:
+    """Each surname with the starts of the names before it; not a headline's, nor after a title."""
+    for run in () if sentence[-1].isalnum() else _RUN.findall(sentence):
+        *before, surname = run.split()
+        if surname.lower() not in _NO_NAME and not surname.isupper():
+            given = [w for w in before if w.lower() not in _NO_NAME and w[-1] != "."]
+            if not given or given[-1].lower() not in _TITLE:
+                yield surname, {word[:_LETTERS] for word in given if word.lower() not in _TITLE}

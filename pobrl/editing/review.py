@@ -24,7 +24,7 @@ class Review:
         self._draft, self.passages, self._worth = draft, passages, worth
         self._doubted = draft.sentences["cost"] + draft.sentences["leans"] > _DOUBTED
         self._requirements: dict[Passage, list[Passage | None]] = {}
-        self._done: set[Passage] = set()
+        self._done: set[int] = set()
         self._lead_ins: dict[int, int] = {}  # how often each has come with no item
         self._namesakes, self._rounds = Namesakes(passages), 0
 
@@ -35,8 +35,9 @@ class Review:
         self._rounds += 1
         if self._rounds > _PATIENCE:  # look ahead, or many copies of a flaw would cost a round each
             picks += np.argsort(-self._worth)[: 4 ** (self._rounds - _PATIENCE)].tolist()
-        for passage in map(self.passages.__getitem__, picks):
-            self._review(passage)
+        for s in picks:
+            if s not in self._done:
+                self._review(s)
         sentences = self._draft.sentences
         for s in sorted(self._lead_ins, reverse=True):
             if sentences["chosen"][s] and not self._is_required(s):
@@ -47,23 +48,23 @@ class Review:
         if len(self._draft.picks()) == before:  # or what was dropped may yet come back
             while (s := stranded(self._draft, SURNAME)) != NONE:
                 self._ban(self.passages[s])
-            while mistaken := self._namesakes.mistaken(self._draft.in_print()):
-                self._tell_apart(mistaken)
+            for s in self._namesakes.mistaken(self._draft.in_print()):
+                if sentences["chosen"][s]:
+                    self._tell_apart(self.passages[s])
         return len(self._draft.picks()) < before
 
     def stands_alone(self, passage: Passage) -> bool:
         return not (passage.flaw or passage.leads or self._required(passage))
 
-    def _review(self, passage: Passage) -> None:
-        if passage in self._done:
-            return
-        self._done.add(passage)
+    def _review(self, s: int) -> None:
+        passage = self.passages[s]
+        self._done.update(passage.sentences)
         if passage.flaw or len(passage.sentences) > 1 or self._required(passage):
             self._enforce(passage)
         if passage.leads and not passage.flaw:
             self._admit(passage.sentences[-1])
-        if passage.under is not None:
-            self._review(self.passages[passage.under])
+        if passage.under is not None and passage.under not in self._done:
+            self._review(passage.under)
 
     def _admit(self, lead_in: int) -> None:
         """Over one of its items a heading is no flaw, though the judge has only seen it alone."""
