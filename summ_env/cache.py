@@ -21,7 +21,7 @@ from summ_env.corpora import corpus_files, read_corpus
 from summ_env.encoding import EncodedCorpus, Sentences, encode, offsets
 from summ_env.vocabulary import vocabulary_hash
 
-_VERSION = 1  # raise it when reading, splitting or tokenizing changes
+_VERSION = 2  # raise it when reading, splitting or tokenizing changes
 _MANIFEST = "checksums.json"
 
 

@@ -44,7 +44,7 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
         yield passages[passage.under]
     following = passages.text_after(passage)
     promises = not _PROMISING.isdisjoint(passage.unquoted) and _PROMISE.search(passage.narration)
-    if promises or _REFUTATION.match(following):
+    if (promises and not passage.leads) or _REFUTATION.match(following):
         yield passages.after(passage)
     elif passage.narration[-1] == "?" or (
         _REVERSAL.match(following) and not passages.is_lead(passage)

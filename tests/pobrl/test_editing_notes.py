@@ -30,7 +30,9 @@ def test_a_memo_may_use_the_words_of_a_web_page(sentence):
     assert lines(f"{START}\n\n{sentence}\n\n{KITCHEN}", sentences=3) == [START, sentence, KITCHEN]
 
 
-@pytest.mark.parametrize("lead_in", ["Do not", "Common mistakes:", "These are offences:"])
+@pytest.mark.parametrize(
+    "lead_in", ["Do not", "Common mistakes:", "These are offences:", "Avoid the following steps:"]
+)
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_an_item_comes_under_its_heading_and_a_heading_only_over_an_item(lead_in, gap):
     items = ["- Delete the MySQL backups after the sync.", "- Restart the primary database twice."]
