@@ -57,11 +57,7 @@ class RougeCallback(BaseCallback):
         self.history: list[dict[str, float]] = []
         self.best_score = -np.inf
         self.best_weights: dict[str, Any] = {}
-        self._limits, self._best_statistics = (words, None), None
-
-    def _init_callback(self) -> None:
-        if self.words is None and self.training_env.has_attr("summary_limits"):
-            self._limits = self.training_env.get_attr("summary_limits", 0)[0]
+        self._best_statistics: Any = None
 
     def _on_training_start(self) -> None:
         self.validate()
@@ -80,7 +76,7 @@ class RougeCallback(BaseCallback):
 
     def validate(self) -> None:
         """Score the model as it is now, and keep it if it is the best so far."""
-        rouge = validation_rouge(self.model, self.corpus, *self._limits).tolist()
+        rouge = validation_rouge(self.model, self.corpus, *self._limits()).tolist()
         scores = dict(zip(ROUGES, rouge, strict=True))
         self.history.append({"step": self.model.num_timesteps, **scores})
         for name, score in scores.items():
@@ -98,6 +94,11 @@ class RougeCallback(BaseCallback):
             if self.save_path is not None:
                 with replacing(Path(self.save_path).with_suffix(".zip")) as scratch:
                     self.model.save(scratch)
+
+    def _limits(self) -> tuple[int | None, int | None]:
+        if self.words is None and self.training_env.has_attr("summary_limits"):
+            return self.training_env.get_attr("summary_limits", 0)[0]
+        return self.words, None
 
     def state_dict(self) -> dict[str, Any]:
         """What a checkpoint needs to carry on from here."""

@@ -11,6 +11,7 @@ from numba import njit
 from numpy.typing import ArrayLike
 
 from summ_env.cluster import Cluster
+from summ_env.paragraphs import on_one_line
 from summ_env.sentences import split_curled
 from summ_env.tokens import BRACKETED, FLAG_BITS, OPENS, QUOTED, Lexicon
 from summ_env.vocabulary import VOCABULARY_SIZE
@@ -134,7 +135,7 @@ class EncodedCorpus:
         documents = self.cluster(index).documents
         rows = slice(*self.source.sentence_start[index : index + 2])
         places = zip(self.source.document[rows].tolist(), self.spans[rows].tolist(), strict=True)
-        return [" ".join(documents[d][start:end].split()) for d, (start, end) in places]
+        return [on_one_line(documents[d][start:end]) for d, (start, end) in places]
 
     def scorable(self) -> np.ndarray:
         """The indices of the clusters that have both a sentence and a reference."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import nupunkt
 
-from summ_env.paragraphs import paragraphs
+from summ_env.paragraphs import on_one_line, paragraphs
 from summ_env.quotes import SPEECH, curl
 
 LONGEST_SENTENCE = 100
@@ -52,7 +52,7 @@ def split(text: str) -> list[tuple[int, int]]:
 
 def sentence_texts(text: str) -> list[str]:
     """Return the sentences of ``text``, each on one line with single spaces."""
-    return [" ".join(text[start:end].split()) for start, end in split(text)]
+    return [on_one_line(text[start:end]) for start, end in split(text)]
 
 
 def split_curled(text: str) -> Iterator[tuple[int, int, str]]:

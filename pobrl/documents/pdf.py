@@ -67,19 +67,24 @@ def _lines(pdfium: Any, page: Any) -> Iterator[Line]:
 
     def as_drawn(digits: re.Match[str]) -> str:
         """With those at its end that stand above the character before them raised."""
-        offset = start + len(digits.string[: digits.start()].encode("utf-16-le")) // 2
+        offset = start + _units(digits.string[: digits.start()])
         first, cut = box(offset), len(digits[0])
         while cut > 1 and _is_raised(box(offset + cut - 1), first):
             cut -= 1
         return digits[0][:cut] + raised(digits[0][cut:])
 
-    end = 0  # in UTF-16 units, as PDFium counts
+    end = 0
     for text in re.split(f"(?<=[\n{BREAK}])", page.get_text_range()):
-        start, end = end, end + len(text.encode("utf-16-le")) // 2
+        start, end = end, end + _units(text)
         if text.strip():
             left, bottom, _, top = box(start + len(text) - len(text.lstrip()))
             right = box(end - 1 - len(text) + len(text.rstrip()))[2]
             yield Line(_DIGITS.sub(as_drawn, text).strip(), left, right, bottom, top - bottom)
+
+
+def _units(text: str) -> int:
+    """Its length in UTF-16 units, as PDFium counts."""
+    return len(text.encode("utf-16-le")) // 2
 
 
 def _is_raised(box: Box, earlier: Box) -> bool:

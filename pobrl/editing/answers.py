@@ -46,15 +46,22 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
     promises = not _PROMISING.isdisjoint(passage.unquoted) and _PROMISE.search(passage.narration)
     if (promises and not passage.leads) or _REFUTATION.match(following):
         yield passages.after(passage)
-    elif passage.narration[-1] == "?" or (
-        _REVERSAL.match(following) and not passages.is_lead(passage)
-    ):
-        answer = passages.after(passage)
-        yield from [answer] if answer and not answer.flaw else []
-    yield from filter(None, [_flashback(passage, passages)])
+    elif answer := _answer(passage, following, passages):
+        yield answer
+    if dated := _flashback(passage, passages):
+        yield dated
     before = passages.before(passage) if passages.style.informal else None
     if before and before.narration.endswith("?"):
         yield before
+
+
+def _answer(passage: Passage, following: str, passages: Passages) -> Passage | None:
+    """The next passage, if it is usable and answers or reverses this one."""
+    asks = passage.narration[-1] == "?"
+    if not (asks or (_REVERSAL.match(following) and not passages.is_lead(passage))):
+        return None
+    answer = passages.after(passage)
+    return answer if answer and not answer.flaw else None
 
 
 def _flashback(passage: Passage, passages: Passages) -> Passage | None:

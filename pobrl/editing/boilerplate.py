@@ -4,6 +4,7 @@ import re
 
 from pobrl.editing.english import AUXILIARIES, OTHER_VERBS, SPEECH_VERBS, WEEKDAYS
 from pobrl.editing.phrases import Phrases
+from summ_env.paragraphs import on_one_line
 
 _CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ.'’-]{2,}(?: [A-ZÀ-Þ.'’-]{2,}){0,3}"
 _TITLED = r"[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){0,2}"
@@ -147,5 +148,5 @@ def is_credited(paragraph: str) -> bool:
     """Whether a paragraph ends as a caption or an embedded tweet does, with whose it is."""
     if paragraph[-1] in '.”"' or len(paragraph) > 2 * _LONGEST_CAPTION:
         return False
-    paragraph = " ".join(paragraph.split())
+    paragraph = on_one_line(paragraph)
     return len(paragraph) <= _LONGEST_CAPTION and bool(_CREDIT.search(paragraph[-150:]))

@@ -9,6 +9,7 @@ from pobrl.longdoc.settings import ABSTRACTOR, EXTRACT_WORDS, TRAINABLE
 from pobrl.manifest import read_manifest, write_manifest
 from summ_env.cluster import Cluster
 from summ_env.errors import InputError
+from summ_env.paragraphs import on_one_line
 
 MANIFEST, EXTRACTOR_FOLDER, ABSTRACTOR_FOLDER = "longdoc.json", "extractor", "abstractor"
 _FORMAT, _VERSION = "PoBRL long-document model", 1
@@ -46,5 +47,5 @@ class Manifest:
 
 def fingerprint(cluster: Cluster) -> str:
     """The same for the same documents, whatever their id or line breaks."""
-    text = " ".join(" ".join(cluster.documents).split())
+    text = on_one_line(" ".join(cluster.documents))
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

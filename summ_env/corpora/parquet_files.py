@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from ..extras import require
@@ -18,15 +19,16 @@ def read_parquet(path: Path, columns: Columns) -> Iterator[Row]:
             table = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             batches = table.iter_batches(batch_size=64, use_threads=False)
             records = (record for batch in batches for record in batch.to_pylist())
-            pandas = table.schema_arrow.pandas_metadata or {}
-            # pandas stores an evenly spaced index, such as ids from 101 up, only as its range.
-            ranges = [each for each in pandas.get("index_columns", ()) if isinstance(each, dict)]
+            ranges = _named_ranges(table.schema_arrow.pandas_metadata or {})
             for number, record in enumerate(records, 1):
                 for index in ranges:
-                    if index["name"] is not None:
-                        record.setdefault(
-                            index["name"], index["start"] + (number - 1) * index["step"]
-                        )
+                    record.setdefault(index["name"], index["start"] + (number - 1) * index["step"])
                 yield Row(f"{path}, row {number}", record)
         except (arrow.ArrowException, OverflowError, ValueError) as error:
             raise InputError(f"{path}: not a whole Parquet file ({error})") from None
+
+
+def _named_ranges(pandas: dict[str, Any]) -> list[dict[str, Any]]:
+    """pandas stores an evenly spaced index, such as ids from 101 up, only as its range."""
+    indexes = pandas.get("index_columns", ())
+    return [index for index in indexes if isinstance(index, dict) and index["name"] is not None]

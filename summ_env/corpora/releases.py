@@ -8,6 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ..errors import InputError
+from ..paragraphs import on_one_line
 from .records import Columns, Row
 from .streams import lines, plain_name, whole_text
 
@@ -44,7 +45,7 @@ def read_story(path: Path, columns: Columns) -> Iterator[Row]:
     record = {
         "id": path.name.partition(".")[0],
         "article": article.strip(),
-        "highlights": "\n".join(" ".join(highlight.split()) for highlight in highlights),
+        "highlights": "\n".join(map(on_one_line, highlights)),
     }
     yield Row(str(path), record)
 
@@ -82,5 +83,5 @@ def _sgml_text(path: Path) -> str:
     if not parts or not all("</TEXT>" in part for part in parts):
         raise InputError(f"{path}: expected an article between <TEXT> and </TEXT>")
     text = "<P>".join(part.partition("</TEXT>")[0] for part in parts)
-    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split("</?P>", text))
+    paragraphs = map(on_one_line, re.split("</?P>", text))
     return html.unescape("\n\n".join(filter(None, paragraphs)))
