@@ -57,7 +57,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _files(args: argparse.Namespace, options: dict[str, Any]) -> int:
     from ..documents import read_documents
-    from ..documents.formats import READERS
 
     for name in BATCH_ONLY:
         if getattr(args, name):
@@ -83,9 +82,6 @@ def _files(args: argparse.Namespace, options: dict[str, Any]) -> int:
     if out:
         with replacing(out) as scratch:
             scratch.write_text(result + "\n", encoding="utf-8")
-        inside = any(out.resolve().is_relative_to(path.resolve()) for path in named)
-        if inside and out.suffix.lower() in READERS:
-            notify(f"{out} is in a folder of sources; move it, or it will be read as one next time")
     else:
         print(result)
     return 0

@@ -11,8 +11,9 @@ from summ_env.corpora import split_documents
 from summ_env.errors import InputError
 from summ_env.limits import check_length
 
-from .errors import UnreadableError
+from .errors import SavedSummaryError, UnreadableError
 from .formats import READERS, read_document, read_stream
+from .saved import saved_summaries
 
 
 @dataclass
@@ -29,18 +30,24 @@ class Documents:
 def read_documents(paths: Iterable[str | os.PathLike]) -> Documents:
     """Read files, all that is in folders, and standard input for "-". One must have text."""
     paths = list(paths)
-    found, characters = Documents(), 0
+    found, characters, read = Documents(), 0, []
     for path in (file for given in paths for file in _files(given)):
         name = "standard input" if path is None else str(path)
         try:
             text = read_stream(sys.stdin.buffer, name) if path is None else _read(path)
         except UnreadableError as error:
             found.skipped.append(str(error))
-            found.unread += [path] if path and path.suffix.lower() in READERS else []
+            is_input = path and path.suffix.lower() in READERS
+            found.unread += [path] if is_input and not isinstance(error, SavedSummaryError) else []
             continue
         characters += len(text)
         check_length(characters, f"with {name}, the input")
-        name = name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
+        read.append((path, name.encode(errors="replace").decode(), text))  # any bytes make a name
+    summaries = saved_summaries([text for _, _, text in read])
+    for path, name, text in read:
+        if text in summaries:
+            found.skipped.append(f"{name} has only other files' sentences, like a saved summary")
+            continue
         parts = split_documents(text)
         found.texts += parts
         found.names += (

@@ -14,7 +14,7 @@ from summ_env.corpora.formats import format_of
 from summ_env.errors import InputError
 from summ_env.extras import require
 
-from .errors import UnreadableError
+from .errors import SavedSummaryError, UnreadableError
 from .pdf import pdf_text
 from .superscripts import raised, without_footnote_marks
 
@@ -86,6 +86,8 @@ def html_text(content: bytes, name: str) -> str:
         raise UnreadableError(f"{name} is not an HTML page")
     if fatal := page.getroottree().parser.error_log.filter_from_fatals():
         raise UnreadableError(f"{name} cannot be read to its end ({fatal[0].message.strip()})")
+    if page.xpath("/html/body/div[@class='pobrl']"):
+        raise SavedSummaryError(f"{name} is a saved summary's page")
     shown = (part for part in page.iter() if part.tag not in ("script", "style"))
     limits.check_characters(((part.text or "") + (part.tail or "") for part in shown), name)
     for struck in page.xpath("//del|//s|//strike"):

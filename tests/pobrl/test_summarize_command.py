@@ -197,6 +197,20 @@ def test_an_input_that_could_not_be_read_is_not_overwritten(pobrl, source):
     assert Path("news/latin.txt").read_bytes() == content
 
 
-def test_a_summary_saved_among_its_sources_gets_a_notice(pobrl):
-    assert "read as one next time" in pobrl("news", "-o", "news/summary.txt")[2]
-    assert "next time" not in pobrl("news", "-o", "summary.txt")[2]
+@pytest.mark.parametrize("edited", [[], ["--unedited"]])
+@pytest.mark.parametrize("format, name", [("text", "txt"), ("markdown", "md"), ("html", "html")])
+def test_a_summary_saved_among_its_sources_is_not_one_of_them(pobrl, format, name, edited):
+    before = pobrl("news", "--format", "json")[1]
+    save = "news", *edited, "--format", format, "-o", f"news/summary.{name}"
+    assert pobrl(*save) == (0, "", "")
+    _, after, err = pobrl("news", "--format", "json")
+    assert after == before and "saved summary" in err
+    assert "exists" in pobrl(*save)[2] and pobrl(*save, "--overwrite")[0] == 0
+
+
+def test_a_file_of_lines_with_one_of_its_own_is_a_source(pobrl):
+    Path("news/mine.txt").write_text(
+        pobrl("news")[1] + "Nobody has asked the ferry crews.", "utf-8"
+    )
+    assert json.loads(pobrl("news", "--format", "json")[1])["sources"][-1].endswith("mine.txt")
+    assert "part of the input" in pobrl("news", "-o", "news/mine.txt", "--overwrite")[2]
