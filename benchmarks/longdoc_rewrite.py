@@ -47,7 +47,8 @@ def written(
     args: argparse.Namespace, splits: Splits, abstractor: str | Path, name: str
 ) -> list[str]:
     decoding = Decoding(args.beams, min_tokens=args.min_tokens, max_tokens=args.max_tokens)
-    path = place(args, "summaries", abstractor, name, decoding, args.test)
+    trained = sorted((file.name, file.stat().st_mtime_ns) for file in Path(name).glob("*"))
+    path = place(args, "summaries", abstractor, name, trained, decoding, args.test)
     if not path.exists():
         summarizer = LongSummarizer(extractor=name, abstractor=abstractor, decoding=decoding)
         texts = summaries(splits.test[: args.test], summarizer, summarizer.extractor)

@@ -16,6 +16,7 @@ from agents.coverage.ngrams import Counted
 from agents.coverage.skimmer import SHORTLIST_TOKENS, Skim, Skimmer, is_long, shortlist
 from agents.encoder import Encoder
 from summ_env.encoding import EncodedCorpus, Sentences, members, offsets
+from summ_env.limits import check_count
 
 _UNREAD_LOGIT = -3.0  # where the skimmer starts from, for an n-gram outside the shortlist
 _TOKENS_AT_ONCE = 9000  # more would fall out of a CPU's cache
@@ -59,6 +60,7 @@ class CoverageReader(Encoder):
             "layers": layers,
             "phrases": phrases,
         }
+        check_count("layers", layers)
         self.close = CloseReader(**self.settings)
         self.skimmer = Skimmer()
         self.renew_briefer(briefer)

@@ -15,7 +15,6 @@ from pobrl.models import load_model
 from pobrl.training import settings
 from pobrl.training.run import Run
 from summ_env.errors import InputError
-from summ_env.limits import check_count
 
 NETWORK, INIT_STAGE = CoveragePointer, None
 _LAMBDAS = (0.5, 0.48, 0.52)
@@ -31,7 +30,6 @@ class Settings(settings.Settings):
     def __post_init__(self) -> None:
         try:
             CoverageReader(**self.network)
-            check_count("layers", self.network.get("layers"))
         except (TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"network: {error}") from None
 

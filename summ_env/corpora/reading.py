@@ -57,7 +57,8 @@ def read_entries(
         yield to_entry(row, str(number), columns)
     if not number:
         name = data if isinstance(data, str | os.PathLike) else "the corpus"
-        raise InputError(f"{name} has no records")
+        hint = "; an iterator is empty once read, so give a list" * isinstance(data, Iterator)
+        raise InputError(f"{name} has no records{hint}")
 
 
 def corpus_files(data: str | os.PathLike, split: str | None = None) -> list[Path]:

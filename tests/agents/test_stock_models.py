@@ -74,6 +74,12 @@ def test_an_algorithm_that_knows_no_masks_is_told_which_to_use():
         PPO(CoveragePointerPolicy, gym.make(SAMPLE))
 
 
+def test_a_pointer_policy_refuses_normalized_observations():
+    model = MaskablePPO(CoveragePointerPolicy, VecNormalize(make_vec_env(SAMPLE, 2, seed=0)))
+    with pytest.raises(InputError, match="norm_obs=False"):
+        model.learn(1)
+
+
 def test_a_blend_shows_each_model_what_its_normalizer_would():
     model = ppo(VecNormalize(make_vec_env(features, 2, seed=0))).learn(64)
     blend, corpus = BlendedAgent(model, ppo(features()), lam=1), load_encoded("sample", "test")

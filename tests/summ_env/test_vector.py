@@ -87,3 +87,8 @@ def test_steps_share_no_arrays():
 def test_step_before_reset_is_refused():
     with pytest.raises(gym.error.ResetNeeded):
         gym.make_vec(ID, 2).step([0, 0])
+
+
+def test_an_iterator_cannot_serve_several_envs():
+    with pytest.raises(summ_env.InputError, match="give a list"):
+        gym.make_vec("PoBRL-Sample-v0", 2, "sync", data=summ_env.read_corpus("sample", "test"))
