@@ -11,7 +11,6 @@ of the same word among the folder's tokens, if it has one. ``--save`` replaces t
 import argparse
 import json
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +22,7 @@ from agents.coverage.labels import label
 from agents.coverage.ngrams import Counted
 from agents.coverage.reader import CoverageReader
 from agents.coverage.skimmer import is_long
+from benchmarks.judge_lessons import by_id
 from pobrl.methods import load_method
 from pobrl.models import MANIFEST, PRETRAINED
 from summ_env import Cluster, encode, read_corpus
@@ -37,11 +37,6 @@ WIDTH, EPOCHS, BATCH, RATE, DECAY = 48, 4, 4, 0.01, 0.1
 KEPT = 0.8  # of the view that it starts from; with less, it loses on references that people wrote
 
 
-@cache
-def documents(name: str, split: str) -> dict[str, tuple[str, ...]]:
-    return {cluster.id: cluster.documents for cluster in read_corpus(name, split)}
-
-
 def folders(use: str, only: str | None = None) -> EncodedCorpus:
     """Those for ``use``, with their briefs as references."""
     lines = [line.split("\t") for line in BRIEFS.read_text().splitlines()]
@@ -50,7 +45,8 @@ def folders(use: str, only: str | None = None) -> EncodedCorpus:
         x for x in lines if x[0] == use and only in (None, x[1])
     ):
         places = (member.split(":") for member in members.split())
-        clusters.append(Cluster("", tuple(documents(name, split)[id][int(n)] for id, n in places)))
+        known = by_id(name, split)
+        clusters.append(Cluster("", tuple(known[id].documents[int(n)] for id, n in places)))
         briefs.append([sentence.split(",") for sentence in brief.split()])
     corpus, references = encode(clusters), []
     for index, brief in enumerate(briefs):

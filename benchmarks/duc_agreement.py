@@ -2,19 +2,16 @@
 
     python -m benchmarks.duc_agreement FOLDER
 
-FOLDER has ``test.jsonl.gz``, ``systems/`` with the summaries of Hong et al. (2014), and
-``perl-rouge.json`` with their scores from the Perl script, as
-``{"systems": {system: {topic: {"ROUGE-1": {"r": ..., "p": ..., "f": ...}, ...}}}}``.
+FOLDER has a subfolder of summaries for each system. The rest is as ``benchmarks.duc`` needs.
 """
 
 import argparse
-import json
 from pathlib import Path
 
 import numpy as np
 
 import pobrl
-from benchmarks.duc import published_systems
+from benchmarks.duc import evaluate_duc, published_systems
 from pobrl.evaluation.tables import markdown_table
 from summ_env.rouge import LABELS
 
@@ -25,23 +22,11 @@ TOLERANCE = {"rouge1": 0.5, "rouge2": 0.1, "rougeSU4": 0.2}
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    perl = json.loads((folder / "perl-rouge.json").read_bytes())["systems"]
-    results = pobrl.evaluate(
-        folder / "test.jsonl.gz",
-        [],
-        outputs=published_systems(folder / "systems"),
-        oracle=False,
-        tokenizer="rouge-score",
-        duc=True,
-    )
-    # Each is (systems, metrics, topics), as F1 × 100.
-    ours = np.array([[row.values[m] for m in TOLERANCE] for row in results.rows.values()])
-    theirs = 100 * np.array(
-        [
-            [[perl[name][topic][LABELS[m]]["f"] for topic in results.ids] for m in TOLERANCE]
-            for name in results.rows
-        ]
+    systems = {"methods": [], "outputs": published_systems(parser.parse_args().folder)}
+    results = pobrl.evaluate("duc-2004", **systems, oracle=False, tokenizer="rouge-score")
+    ours, theirs = (  # each is (systems, metrics, topics), as F1 × 100
+        np.array([[row.values[metric] for metric in TOLERANCE] for row in scored.rows.values()])
+        for scored in (results, evaluate_duc(**systems, oracle=False))
     )
     gaps = (ours - theirs).mean(2)
     largest = np.abs(gaps).max(0)

@@ -1,4 +1,4 @@
-"""Environment speed beside an env that calls rouge-score:  python -m benchmarks.env_speed
+"""Environment speed beside an env that calls rouge-score:  python -m benchmarks.speed env
 
 Every env takes uniformly random legal actions on Multi-News. Resets count; choosing does not.
 """
@@ -118,9 +118,3 @@ def measure() -> list[tuple[str, float, float | None, str]]:
     rows.append(("`gym.make` and `reset` from the cache, in a new process", fresh, None, "s"))
     rows.append(("A second `gym.make` and `reset` in that process", second, None, "s"))
     return rows
-
-
-if __name__ == "__main__":
-    for what, ours, theirs, unit in measure():
-        beside = f"{ours:,.0f} {unit}, {ours / theirs:.0f} × {theirs:,.0f}" if theirs else None
-        print(f"{what}: {beside or f'{ours:.2f} {unit}'}")

@@ -59,7 +59,7 @@ class Lesson(NamedTuple):
 
 
 @cache
-def clusters(name: str, split: str) -> dict[str, Cluster]:
+def by_id(name: str, split: str) -> dict[str, Cluster]:
     return {cluster.id: cluster for cluster in read_corpus(name, split)}
 
 
@@ -67,7 +67,7 @@ class Source:
     """A cluster, as the editor sees it."""
 
     def __init__(self, name: str, split: str, id: str) -> None:
-        corpus = encode([clusters(name, split)[id]])
+        corpus = encode([by_id(name, split)[id]])
         self.name, self.text, self.starts = (
             (name, split),
             without_run_ons(corpus),

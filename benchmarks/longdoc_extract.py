@@ -20,8 +20,9 @@ def extracts(args: argparse.Namespace, name: str) -> list[str]:
         return json.loads(path.read_text())
     extractor, pairs = Extractor(name), read_corpus(args.data, "test")
     texts = [str(extractor(pair.documents, args.words)) for pair in pairs]
-    with replacing(path) as scratch:
-        scratch.write_text(json.dumps(texts))
+    if name in BASELINES:
+        with replacing(path) as scratch:
+            scratch.write_text(json.dumps(texts))
     return texts
 
 

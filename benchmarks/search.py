@@ -37,6 +37,7 @@ if __name__ == "__main__":
     args = parser.parse_args()
     method = load_method(model=args.model)
     print("| ROUGE-1 / 2 | greedy", *(f"| bigrams × {weight:g}" for weight in WEIGHTS), "|")
+    print("|---" + "|--:" * (len(WEIGHTS) + 1) + "|")
     for name in "multi-news", "multi-news-whole":
         corpus = load_encoded(name, "validation")
         corpus = corpus.take(corpus.scorable()[: args.limit])

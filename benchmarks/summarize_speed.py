@@ -1,13 +1,12 @@
 """Summarizing speed, from raw text to text, beside summa's TextRank and sumy's.
 
-    python -m benchmarks.summarize_speed [--limit N]
+    python -m benchmarks.speed summarize
 
 Each rate is one pass over the test split in a new process, after imports and a warm-up on other
 clusters, with 250 words asked of the peers. They use one core. sumy is slow enough that it, and our
 figure beside it, are measured on every tenth cluster.
 """
 
-import argparse
 import json
 import re
 import statistics
@@ -18,7 +17,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
-from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from types import SimpleNamespace
@@ -98,14 +96,14 @@ def batch(corpus: Path, jobs: int | None) -> float:
     return tally.records / (time.perf_counter() - start)
 
 
-def measure(limit: int | None = None) -> list[tuple[str, float, float, str]]:
+def measure() -> list[tuple[str, float, float, str]]:
     """Rows of (what, ours, the peer's, unit)."""
     rates = []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         corpus, tenth = folder / "all.jsonl", folder / "tenth.jsonl"
         for name, label in CORPORA.items():
-            clusters = islice(read_corpus(name, "test"), limit)
+            clusters = read_corpus(name, "test")
             records = [json.dumps(asdict(cluster)) + "\n" for cluster in clusters]
             corpus.write_text("".join(records))
             tenth.write_text("".join(records[::10]))
@@ -172,11 +170,3 @@ def _fresh(function: Callable[..., float], *arguments: object) -> float:
 
 def _warm_up() -> list[Cluster]:
     return list(read_corpus("sample", "test"))
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--limit", type=int, help="use only this many clusters of each corpus")
-    for what, mine, theirs, unit in measure(parser.parse_args().limit):
-        gap = f"{mine - theirs:+.2f} s" if unit == "s" else f"{mine / theirs:.1f} ×"
-        print(f"{what}: {mine:,.2f} against {theirs:,.2f} {unit} ({gap})")

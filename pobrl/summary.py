@@ -16,7 +16,7 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Sentence(Excerpt):
-    """A sentence of a summary, with the blend's view of it at the moment it was picked.
+    """A sentence of a summary, with the blend's view of it.
 
     The three numbers are ``None`` for a method that is not a blend. ``displaced`` holds the
     near-copies of the sentence that the editor left out.

@@ -1,5 +1,6 @@
 """The manual's snippets run, and its links lead somewhere."""
 
+import importlib
 import re
 import shlex
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 from pobrl.cli import build_parser
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "pobrl/pretrained/README.md", *sorted(ROOT.glob("docs/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -41,3 +42,11 @@ def test_commands_are_ones_that_pobrl_takes(page):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("script", sorted(path.stem for path in ROOT.glob("benchmarks/*.py")))
+def test_a_benchmark_loads_and_says_what_it_does(script, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    for peer in "summa", "rouge_metric":
+        pytest.importorskip(peer, reason="the benchmarks need the dev extra")
+    assert importlib.import_module(f"benchmarks.{script}").__doc__

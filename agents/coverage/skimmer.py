@@ -16,6 +16,7 @@ from summ_env.vocabulary import VOCABULARY_SIZE
 SHORTLIST_TOKENS = 900
 SHORTLIST_SENTENCES = 100  # attention is quadratic in these
 _CENTRALITY_POWER = 0.5
+_WIDTH = 32
 SKIM_FEATURES = NGRAM_FEATURES + 11
 CAPITAL_COLUMN = NGRAM_FEATURES + 1
 OPINION = 5
@@ -70,10 +71,10 @@ class Skim:
 class Skimmer(nn.Module):
     """Revises the close reader's logits by counts over the whole text, and supplies the rest."""
 
-    def __init__(self, width: int = 32) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.unigram = _head(SKIM_FEATURES + OPINION, width)
-        self.bigram = _head(SKIM_FEATURES + OPINION + 2 * (OPINION + 1), width)
+        self.unigram = _head(SKIM_FEATURES + OPINION)
+        self.bigram = _head(SKIM_FEATURES + OPINION + 2 * (OPINION + 1))
 
     def forward(self, skim: Skim, logits: Tensor) -> Tensor:
         """``logits`` has the unigrams and then the bigrams."""
@@ -84,11 +85,11 @@ class Skimmer(nn.Module):
         return torch.cat([of_unigram, logits[n:] + self.bigram(inputs)])
 
 
-def _head(inputs: int, width: int) -> nn.Module:
-    last = nn.Linear(width, OUTPUTS)
+def _head(inputs: int) -> nn.Module:
+    last = nn.Linear(_WIDTH, OUTPUTS)
     nn.init.zeros_(last.weight)
     nn.init.zeros_(last.bias)
-    return nn.Sequential(nn.Linear(inputs, width), nn.SiLU(), last)
+    return nn.Sequential(nn.Linear(inputs, _WIDTH), nn.SiLU(), last)
 
 
 def _features(counted: Counted) -> list[np.ndarray]:

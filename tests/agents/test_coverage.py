@@ -71,10 +71,10 @@ def test_a2c_makes_one_update_a_rollout():
 
 def test_the_callback_keeps_the_best_model(tmp_path):
     callback = RougeCallback("sample", every=64, save_path=tmp_path / "best")
-    model = MaskableA2C(CoveragePointerPolicy, gym.make(ID), 0.1, policy_kwargs=TINY, seed=0)
+    model = MaskableA2C(CoveragePointerPolicy, gym.make(ID), 0.1, policy_kwargs=TINY, seed=2)
     model.learn(192, callback=callback)
     scores = [entry["rouge1"] + entry["rouge2"] for entry in callback.history]
-    assert len(set(scores)) > 1
+    assert scores[-1] < max(scores)
     callback.validate()
     assert callback.history[-1]["rouge1"] + callback.history[-1]["rouge2"] == max(scores)
     assert rollout(MaskableA2C.load(tmp_path / "best"), callback.corpus) == rollout(

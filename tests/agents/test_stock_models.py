@@ -24,18 +24,22 @@ def ppo(env):
     )
 
 
+def played(model, env, index, seen=lambda observation: observation):
+    """The picks of one episode, and its last info."""
+    (observation, info), actions, done = env.reset(options={"index": index}), [], False
+    while not done:
+        masks = info["action_mask"].astype(bool)
+        action, _ = model.predict(seen(observation), action_masks=masks, deterministic=True)
+        observation, _, done, _, info = env.step(action)
+        actions.append(action.item())
+    return [action for action in actions if action != env.action_space.n - 1], info
+
+
 def test_a_model_trained_on_normalized_observations_is_scored_on_them():
     normalizer = VecNormalize(make_vec_env(features, 2, seed=0))
     model, corpus = ppo(normalizer).learn(64), load_encoded("sample", "validation")
-    env, by_hand = features(split="validation"), []
-    for index in range(len(corpus)):
-        (observation, _), done = env.reset(options={"index": index}), False
-        while not done:
-            masks = env.get_wrapper_attr("action_masks")()
-            seen = normalizer.normalize_obs(observation)
-            action, _ = model.predict(seen, action_masks=masks, deterministic=True)
-            observation, _, done, _, _ = env.step(action)
-        by_hand.append(env.unwrapped.task.episodes.picks()[0])
+    env, seen = features(split="validation"), normalizer.normalize_obs
+    by_hand = [played(model, env, index, seen)[0] for index in range(len(corpus))]
     assert rollout(model, corpus) == by_hand != rollout(model.policy, corpus)
 
 
@@ -61,6 +65,21 @@ def test_validation_keeps_the_limits_of_the_training_env(limits, vector):
     model = ppo(env).learn(16, callback=callback)
     scores = np.mean(rouge_of_picks(callback.corpus, rollout(model, callback.corpus, **limits)), 0)
     assert scores[:2].sum() == pytest.approx(callback.best_score)
+
+
+def test_validation_can_have_a_limit_of_its_own():
+    callback = RougeCallback("sample", words=30)
+    model = ppo(features(words=90)).learn(16, callback=callback)
+    scores = np.mean(rouge_of_picks(callback.corpus, rollout(model, callback.corpus, words=30)), 0)
+    assert scores[:2].sum() == pytest.approx(callback.best_score)
+
+
+def test_rollout_shows_a_stock_policy_what_its_env_would():
+    env = gym.make(SAMPLE, max_sentences=8, max_tokens=128)
+    model, corpus = MaskablePPO("MultiInputPolicy", env, seed=0), load_encoded("sample", "train")
+    picks, info = played(model, env, 1)
+    assert info["left_out"] > 0 and picks
+    assert rouge_of_picks(corpus, rollout(model, corpus))[1, 2] == info["rougeL"]
 
 
 def test_a_model_of_another_wrapper_is_told_how_to_be_scored():

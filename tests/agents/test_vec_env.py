@@ -3,12 +3,10 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
-from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import SubprocVecEnv
 
-import summ_env
 from agents import SB3VecEnv
 
 ID = "summ_env:PoBRL-Sample-v0"
@@ -61,17 +59,3 @@ def test_worker_processes_built_from_the_id_match_dummy_vec_env(method):
             vec_env_kwargs={"start_method": method},
         )
     )
-
-
-def test_rollout_shows_a_stock_policy_what_its_env_would():
-    env = gym.make(ID, max_sentences=8, max_tokens=128)
-    model = MaskablePPO("MultiInputPolicy", env, seed=0)
-    corpus = summ_env.load_encoded("sample", "train")
-    observation, done = env.reset(options={"index": 1})[0], False
-    while not done:
-        mask = observation["action_mask"].astype(bool)
-        action, _ = model.predict(observation, deterministic=True, action_masks=mask)
-        observation, _, done, _, info = env.step(action)
-    rouge = summ_env.rouge_of_picks(corpus, summ_env.rollout(model, corpus))
-    assert info["left_out"] > 0
-    assert rouge[1, 2] == info["rougeL"]

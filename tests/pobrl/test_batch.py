@@ -1,10 +1,9 @@
 import json
-import multiprocessing
+import multiprocessing.connection
 import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -151,8 +150,8 @@ def test_a_killed_worker_stops_the_job_with_advice(out):
     def with_a_kill():
         for number, record in enumerate(records(400)):
             if number == 200:
-                multiprocessing.active_children()[0].kill()
-                time.sleep(0.1)
+                (worker := multiprocessing.active_children()[0]).kill()
+                multiprocessing.connection.wait([worker.sentinel])
             yield record
 
     with pytest.raises(InputError, match=r"worker was killed.*--resume"):

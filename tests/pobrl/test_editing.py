@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pobrl
-from summ_env import Cluster, read_corpus
+from summ_env import Cluster
 
 LEAD = "A storm closed the harbour of Port Ellery on Monday and sank two fishing boats."
 MORE = "Repairs to the sea wall will cost about four million dollars, engineers estimate."
@@ -28,11 +28,6 @@ def lines(*documents, **options):
 def everything(*paragraphs):
     """All that the editor lets through from one article, when there is room for it all."""
     return lines("\n\n".join([LEAD, *paragraphs, MORE, FERRY]), words=1000)
-
-
-@pytest.fixture(scope="module")
-def clusters():
-    return list(read_corpus("sample", "test"))
 
 
 @pytest.mark.parametrize(
@@ -350,11 +345,6 @@ def test_a_pronoun_for_someone_in_the_same_sentence_needs_no_other():
     lead = "A Dutch yachtsman says he rescued two crews when a storm sank their boats on Monday."
     summary = pobrl.summarize(f"{lead} {MORE} {FERRY}", sentences=1)
     assert str(summary) == lead and not summary.notices
-
-
-@pytest.mark.parametrize("count", range(1, 13))
-def test_a_limit_in_sentences_is_met_exactly(clusters, count):
-    assert {len(lines(*cluster.documents, sentences=count)) for cluster in clusters} == {count}
 
 
 def test_near_copies_and_unrelated_files_do_not_make_room_for_the_whole_article(clusters):

@@ -156,11 +156,11 @@ def test_a_long_text_that_is_all_lists_gets_a_summary_in_lists():
     assert summary.sentences[0].text.startswith("Topic")
 
 
-@pytest.mark.parametrize("count", [2, 3])
-def test_a_lead_in_that_is_also_an_answer_does_not_come_without_an_item(count):
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_a_lead_in_that_is_also_an_answer_comes_only_with_an_item(count):
     question, item = "Which backups can be deleted after the sync?", "- The oldest ones go first."
     summary = lines(f"{START}\n\n{question}\n\nOnly these:\n{item}\n\n{KITCHEN}", sentences=count)
-    assert ("Only these:" in summary) == (item in summary)
+    assert ("Only these:" in summary) == (item in summary) == (count == 5)
 
 
 def test_what_a_shop_prints_around_a_review_stays_out():

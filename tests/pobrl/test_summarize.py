@@ -19,11 +19,6 @@ LONG = (
 SHORT = "Farmers in the valley welcomed the cheap water. Building work gave jobs to 900 men."
 
 
-@pytest.fixture(scope="module")
-def clusters():
-    return list(summ_env.read_corpus("sample", "test"))
-
-
 def test_unedited_is_what_the_benchmark_scores(clusters):
     corpus = encode(clusters)
     picks = summ_env.rollout(pobrl.load_model(), corpus)
@@ -40,7 +35,7 @@ def test_the_summary_comes_close_to_the_word_limit(clusters, edited, method, wor
 
 
 @both_ways
-@pytest.mark.parametrize("count", [1, 3, 6])
+@pytest.mark.parametrize("count", range(1, 13))
 def test_the_summary_has_the_sentences_asked_for(clusters, edited, count):
     for summary in pobrl.Summarizer(sentences=count, edited=edited).many(clusters):
         assert len(summary.sentences) == count

@@ -79,12 +79,6 @@ def test_a_headline_is_not_glued_to_the_story(pobrl):
     assert out == "Mill shuts for good\nThe paper mill at Orley shut on Monday.\n"
 
 
-def test_text_with_no_punctuation_keeps_to_the_limit(pobrl):
-    words = [word.lower() for word in " ".join(ARTICLES * 2).split() if word.isalpha()][:700]
-    status, out, _ = pobrl("--words", "40", stdin=" ".join(words))
-    assert status == 0 and 0 < len(out.split()) <= 40
-
-
 def test_a_word_limit_is_hard(pobrl):
     long = "The council met " + "and talked " * 12 + "about the mill."
     text = f"{long} The mill will close by the next spring. Forty men will lose all their jobs."
@@ -100,13 +94,13 @@ def test_a_file_given_twice_repeats_no_sentence(pobrl, flags):
     assert lines and len(lines) == len(set(lines))
 
 
-def test_files_that_open_alike_give_that_sentence_at_most_once(pobrl):
+def test_files_that_open_alike_give_that_sentence_once(pobrl):
     opening = "A barge struck the Calder Bridge in Port Ellery on Tuesday and closed it."
     for number, article in enumerate(ARTICLES):
         Path(f"news/{number}.txt").write_text(f"{opening}\n\n{article}", "utf-8")
     assert pobrl("news", "--method", "lead", "--unedited")[1].count(opening) == 1
     status, out, _ = pobrl("news", "--words", "400")
-    assert status == 0 and out.count(opening) <= 1
+    assert status == 0 and out.count(opening) == 1
 
 
 @pytest.mark.parametrize("ending", ["", " |||||"])
