@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pobrl.editing.layout import with_lines_apart
+from pobrl.editing.layout import for_editing
 from summ_env.cluster import Cluster
 from summ_env.encoding import EncodedCorpus
 from summ_env.errors import InputError
@@ -16,7 +16,7 @@ class Sources:
     """The documents of one cluster. The agent's document ``i`` is the user's ``order[i]``.
 
     With ``canonical``, repeats are dropped and the longest document comes first, so that the
-    order in which they were given makes no difference, and the lines of a list are kept apart.
+    order in which they were given makes no difference, and each is made ready ``for_editing``.
     """
 
     def __init__(self, cluster: Cluster, names: Sequence[str] | None, canonical: bool) -> None:
@@ -37,7 +37,7 @@ class Sources:
         """What to encode. A query goes as a reference, which no agent sees, to share word ids."""
         documents = tuple(self.documents[number] for number in self.order)
         if self._canonical:
-            documents = tuple(map(with_lines_apart, documents))
+            documents = tuple(map(for_editing, documents))
         return Cluster(self.id, documents, (query,) if query else ())
 
     def check(self, encoded: EncodedCorpus, words: int | None) -> None:

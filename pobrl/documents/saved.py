@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import chain
 
 from pobrl.editing.boilerplate import dateline_length
-from pobrl.editing.layout import with_lines_apart
+from pobrl.editing.layout import for_editing
 from pobrl.rendering.escapes import plain
 from summ_env.sentences import sentence_texts
 
@@ -20,7 +20,7 @@ def saved_summaries(texts: list[str]) -> set[str]:
     lists = {text: lines for text in distinct if len(lines := _lines(text)) > 1}
     if not lists or len(distinct) == 1:
         return set()
-    own = {text: _untrimmable(sentence_texts(with_lines_apart(text))) for text in distinct}
+    own = {text: _untrimmable(sentence_texts(for_editing(text))) for text in distinct}
     holders, found = Counter(chain(*own.values())), set()
     for text, lines in lists.items():  # longest first, since a summary may hold all of a note
         if all(holders[line] > (line in own[text]) for line in _untrimmable(lines)):

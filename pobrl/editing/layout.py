@@ -13,6 +13,8 @@ _CITES = re.compile(
     r"(?i)\b(?:sa(?:id|ys)|wr(?:ote|ites)|told|reads?|statement|letter|e-?mail|post|tweet|quote)"
 )
 _TURN = re.compile(r"(?:\[[^]]{1,20}\] )?[A-Z][\w.’'-]+(?: [A-Z][\w’'-]+)?: ")
+_NOTE = r"(?:(?:note )?\d{1,3}|[a-z]|[a-z]+ needed)\]"
+_FOOTNOTE_MARKS = re.compile(rf"\[(?<=[.!?\"”)]\[){_NOTE}(?:\[{_NOTE})*(?!\S)")
 # Lines that each start afresh and end in a word, between blank lines, with no full stop.
 _ITEM = r"[^\S\n]*+[A-ZÀ-Þ\d[★](?:[^.\n]|\.(?=\w)){0,300}+"
 _LINE_LIST = re.compile(
@@ -86,11 +88,12 @@ class Layout:
         return label[0] if label else ""
 
 
-def with_lines_apart(text: str) -> str:
-    """The same length of text, in which a list of unpunctuated lines cannot pass for wrapping."""
+def for_editing(text: str) -> str:
+    """The same length of text, with no footnote marks and no list that could pass for wrapping."""
 
     def apart(found: re.Match[str]) -> str:
         gap, lines = found.groups()
         return gap + (lines if lines.rstrip()[-1] in ':)”"?!' else lines.replace("\n", BREAK))
 
+    text = _FOOTNOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
     return _LINE_LIST.sub(apart, f"\n\n{text}")[2:]

@@ -40,7 +40,10 @@ _SPEAKS_LATER = re.compile(rf"(?:{_SAYS}) afterwards?[,.]")
 _GOES_ON = frozenset(["but", "and", "yet", "instead", "then", "however", "it", "that", "they"])
 _TIMES = PERIODS | CALENDAR | {"who"}
 _POINTERS = frozenset(["this", "that", "these", "those"])
-_BARE_POINTER = re.compile(r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b")
+_BARE_POINTER = re.compile(
+    r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b"
+    r"|\bthis one\b|\bthat (?:much|many) (?!of|more|less)\w+[,.]"
+)
 _GOES_BACK = re.compile(
     r"At the time,|Next\b(?! (?:week|month|year))|It is that|The (?:next|third|latter) "
     r"|(?:\w+ ){1,5}(?:such (?!as |an? )|these (?!days)|at the time (?!of))"
@@ -139,9 +142,10 @@ def _antecedent(passage: Passage, passages: Passages) -> Passage | None:
     speaker = _pronoun_speaking(passage)
     earlier: Passage | None = passage
     for distance in range(_FARTHEST_ANTECEDENT):
+        apart = earlier is not None and earlier.opens_paragraph
         if (earlier := earlier and passages.before(earlier)) is None:
             break
-        if earlier.flaw is Flaw.BOILERPLATE:
+        if earlier.flaw is Flaw.BOILERPLATE and apart:  # as a caption or an advert is
             continue
         if earlier.flaw:
             break
