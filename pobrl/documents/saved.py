@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import chain
 
-from pobrl.editing.boilerplate import dateline_length
+from pobrl.editing.boilerplate import trimmable
 from pobrl.editing.layout import for_editing
 from pobrl.rendering.escapes import plain
 from summ_env.sentences import sentence_texts
@@ -40,4 +40,4 @@ def _lines(text: str) -> list[str]:
 
 def _untrimmable(sentences: list[str]) -> set[str]:
     """As printed, and without what the editor may trim."""
-    return {plain(each[dateline_length(each) :]).lstrip("`\"“„«'‘ ") for each in sentences}
+    return {plain(each.removeprefix(trimmable(each))).lstrip("`\"“„«'‘ ") for each in sentences}

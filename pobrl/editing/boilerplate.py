@@ -14,13 +14,19 @@ _DASH = r"(?:[—–―]|--|- )"
 _DATELINES = [
     rf"(?:(?:{_CAPITALS}|{_TITLED}){_REGION} ?)?{_AGENCY} ?(?:{_DASH}|:)",  # Oslo (AP) —
     rf"(?:{_CAPITALS}{_REGION} |{_TITLED} (?=\(CNN))?{_AGENCY}",  # (CNN)
+    rf"{_CAPITALS}{_REGION}(?:, \d{{4}})? /[A-Z][\w -]{{3,30}}/ ?{_DASH}",  # OSLO, May 3, 2031 /Wire/ --
     rf"{_CAPITALS}(?:/{_CAPITALS})?{_REGION} ?(?:{_DASH}|[•|]|:(?! ?“))",  # OSLO, Norway —
     r"[A-Z]{4,}(?: [A-Z]{3,})?(?= (?:An?|The) [A-Z]?[a-z])",  # OSLO A ferry
     rf"{_TITLED}, {_TITLED} ?{_DASH}(?= ?[A-Z])",  # Salem, Ore. —
     rf"{_DASH}|[•◦▪‣·]|\* |\d{{1,2}}[.)] (?=[A-Z])",  # a bullet, or what a lost dateline left
 ]
-_VERDICT = r"(?!.{0,20}\b(?:NOT?|NEVER|TODO|DRAFT|PROPOSED|REJECTED|CANCELL?ED)\b)"  # is no place
-_DATELINE = re.compile(rf"{_VERDICT}(?:{'|'.join(_DATELINES)}) ?(?=[^\W_]|[“‘'\[])")
+_DATELINE = re.compile(rf"(?:{'|'.join(_DATELINES)}) ?(?=[^\W_]|[“‘'\[])")
+_VERDICT = re.compile(  # on what follows, which would otherwise pass for a place
+    r"\b(?:NOT?|NEVER|TODO|DRAFT|FALSE|FAKE|HOAX|MYTH|RUMOU?R|CLAIM|SATIRE|PARODY|OPINION|EDITORIAL"
+    r"|ADVERT\w*|POLICE|(?!UPDATED|UNITED)[A-Z]{4,}ED)\b"
+)
+_AT_A_PLACE = r"\b(?:[Ii]n|near|outside|\w*(?:north|south|east|west)\s+of|(?:miles|km)\s+from)"
+_HARMLESS = frozenset(["UPDATE", "UPDATED", "BREAKING", "EXCLUSIVE"])
 
 _PICTURE = "photo|photos|photograph|image|images|picture|video|illustration|screenshot"
 _FURNITURE = Phrases(
@@ -89,7 +95,9 @@ _AROUND_A_REVIEW = re.compile(
     r"\d\.\d out of 5 stars|Reviewed in .{0,40} on [A-Z\d]|Verified [Pp]urchase"
     r"|[\w,]+ (?:person|people) found this"
 )
-_ODD_MARK = re.compile(r"[|©►▶→<>{}@#](?:(?<!#)|[^\W\d])")  # but not "C#" or "#412"
+_ODD_MARK = re.compile(  # but not "C#", "#412" or "her @name account"
+    r"[|©►▶→<>{}@#](?<!(?:her|his|its|the|tag) [@#])(?:(?<!#)|[^\W\d])"
+)
 _CAPTION_ASIDE = re.compile(
     r"[,(] ?(?:(?:far |second |top )?(?:left|right|cent(?:er|re)|L|C) ?[,)]"  # Ann Lee, left,
     r"|(?:on )?[A-Z][a-z.]+ \d\d?, \d{4}\.$"  # in Oslo, May 3, 2031.
@@ -109,10 +117,23 @@ _SHORTEST_TABLE = 12  # words
 _LONGEST_CAPTION = 500  # characters
 
 
-def dateline_length(sentence: str) -> int:
-    """How many characters at the start of ``sentence`` are a dateline, an agency or a bullet."""
-    dateline = _DATELINE.match(sentence)
-    return dateline.end() if dateline else 0
+def trimmable(sentence: str) -> str:
+    """What at the start of ``sentence`` has the form of a dateline, an agency or a bullet."""
+    found = _DATELINE.match(sentence)
+    return found[0] if found else ""
+
+
+def dateline_length(sentence: str, document: str) -> int:
+    """The length of what is ``trimmable``, or 0 if that may be a label, a speaker or a subject."""
+    if not (start := trimmable(sentence)) or _VERDICT.search(start) or _LABEL.match(sentence):
+        return 0
+    if sentence[len(start)].islower() and start[1:] != start[1:].lower():
+        return 0  # NASA — the space agency — said
+    name, colon, _ = start.partition(":")
+    if colon and name.isupper() and "(" not in name and name not in _HARMLESS:
+        place = r"\s+".join(map(re.escape, name.title().split()))
+        return len(start) * bool(re.search(rf"{_AT_A_PLACE}\s+{place}\b", document))
+    return len(start)
 
 
 def is_boilerplate(narration: str, words: list[str], junk: float, notes: bool) -> bool:

@@ -16,7 +16,7 @@ _MISLEADING = 3  # other flaws
 _USUAL = 0.08  # the cost that a third of a news article's sentences are under
 # What the judge is this sure of is a rule, and not a cost.
 _SURELY_LEANS, _SURELY_SURNAME = 0.9, 0.7
-_SURELY_JUNK, _JUNK_COST = 0.85, 1.5
+_SURELY_JUNK, _JUNK_COST, _JUNK_IF_REPEATED = 0.85, 1.5, 0.5
 SURNAME, _ANOTHER = 10.0, 0.5
 _NOTES_AS_JUNK = 0.1  # to the judge, the lines of a memo look like a page's links
 _ALL_STRANGE = 0.5
@@ -54,6 +54,8 @@ def set_costs(
     cost -= np.clip(cost[np.lexsort((cost, cluster))[low]][cluster] - _USUAL, 0, cost)
     surely_leans = roles[:, Role.LEANS] > _SURELY_LEANS
     junk &= (cost > _JUNK_COST) & (text.words >= _SHORTEST)  # a terse line looks like a heading
+    twin = first + sentences["twin"]  # a site's own line is on each of its pages
+    junk |= (roles[:, Role.JUNK] > _JUNK_IF_REPEATED) & ~notes & (np.bincount(twin)[twin] > 1)
     sentences["cost"] = np.where(junk | (surely_leans & (before == NONE)), BANNED, cost)
     sentences["before"], sentences["neighbour"] = before, np.where(surely_leans, before, NONE)
     sentences["leans"] = costs[:, When.AFTER_GAP] + of_words[:, WordWhen.AFTER_GAP]

@@ -2,6 +2,9 @@
 
 import re
 from bisect import bisect_left
+from functools import cache
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from summ_env.paragraphs import BREAK, BULLET, paragraphs
@@ -20,6 +23,9 @@ _ITEM = r"[^\S\n]*+[A-ZÀ-Þ\d[★](?:[^.\n]|\.(?=\w)){0,300}+"
 _LINE_LIST = re.compile(
     rf"(\n[^\S\n]*+\n\ufeff?)({_ITEM}(?:\n{_ITEM})++)(?=\n[^\S\n]*+(?:\n|\Z)|\Z)"
 )
+
+
+_WRAPPED_LINE = re.compile(r"(?m)^[^\S\n]*+(.{40,}\S)[^\S\n]*+\n(?=[^\S\n]*+[a-z])")
 
 
 class Setting(NamedTuple):
@@ -93,7 +99,16 @@ def for_editing(text: str) -> str:
 
     def apart(found: re.Match[str]) -> str:
         gap, lines = found.groups()
-        return gap + (lines if lines.rstrip()[-1] in ':)”"?!' else lines.replace("\n", BREAK))
+        pairs = pairwise(map(str.strip, lines.split("\n")))
+        full = all(len(line) + 1 + len(after.split()[0]) > width() for line, after in pairs)
+        return gap + (
+            lines if full or lines.rstrip()[-1] in ':)”"?!' else lines.replace("\n", BREAK)
+        )
 
-    text = _FOOTNOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
+    @cache
+    def width() -> float:
+        """That of the lines which break in mid-sentence. Endless if there are none."""
+        return max(map(len, _WRAPPED_LINE.findall(original)), default=inf)
+
+    original, text = text, _FOOTNOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
     return _LINE_LIST.sub(apart, f"\n\n{text}")[2:]

@@ -28,8 +28,9 @@ _HEADING_WORDS = 3
 _LEAD = 0.15
 _FARTHEST_MENTION = 100_000  # characters
 _MENTIONS_TRIED = 4
-_NAME_ENDS = re.compile(r"\b(?!The |In |A )[A-ZÀ-Þ](?:\w+|\w{0,3}\.)\s$")
-_NAME_STARTS = re.compile(r"\s[A-ZÀ-Þ][a-z]")
+_SPACE = r"(?=\s)[^\S\n]*+\n?[^\S\n]*+"  # or a wrap, but no blank line
+_NAME_ENDS = re.compile(rf"\b(?!(?:The|In|A)\s)[A-ZÀ-Þ](?:\w+|\w{{0,3}}\.){_SPACE}\Z")
+_NAME_STARTS = re.compile(rf"{_SPACE}[A-ZÀ-Þ][a-z]")
 
 
 class Flaw(Enum):
@@ -223,9 +224,9 @@ class Passages:
     def _trim(self, passage: Passage) -> None:
         """Move the start of a passage past its dateline, if it has one."""
         first = passage.sentences.start
-        length = boilerplate.dateline_length(passage.text)
-        if length:
-            source = self._documents[self.document[first]][self._starts[first] : self._ends[first]]
+        document = self._documents[passage.document]
+        if length := boilerplate.dateline_length(passage.text, document):
+            source = document[self._starts[first] : self._ends[first]]
             dateline = passage.text[:length].replace(" ", "")
             cut = re.match(rf"(?:\S\s*){{{len(dateline)}}}(?=\S)", source)
             if cut:
