@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pobrl.editing.layout import for_editing
+from pobrl.editing.word_forms import with_other_forms
 from summ_env.cluster import Cluster
 from summ_env.encoding import EncodedCorpus
 from summ_env.errors import InputError
@@ -38,7 +39,7 @@ class Sources:
         documents = tuple(self.documents[number] for number in self.order)
         if self._canonical:
             documents = tuple(map(for_editing, documents))
-        return Cluster(self.id, documents, (query,) if query else ())
+        return Cluster(self.id, documents, (with_other_forms(query, documents),) if query else ())
 
     def check(self, encoded: EncodedCorpus, words: int | None) -> None:
         """Refuse a cluster that has no sentence, or none within ``words``."""

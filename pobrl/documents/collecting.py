@@ -37,8 +37,8 @@ def read_documents(paths: Iterable[str | os.PathLike]) -> Documents:
             text = read_stream(sys.stdin.buffer, name) if path is None else _read(path)
         except UnreadableError as error:
             found.skipped.append(str(error))
-            is_input = path and path.suffix.lower() in READERS
-            found.unread += [path] if is_input and not isinstance(error, SavedSummaryError) else []
+            if path and path.suffix.lower() in READERS and not isinstance(error, SavedSummaryError):
+                found.unread.append(path)
             continue
         characters += len(text)
         check_length(characters, f"with {name}, the input")

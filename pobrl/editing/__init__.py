@@ -4,5 +4,5 @@
 ``costs`` turns its doubts and the cluster's ``terms`` into costs. ``review`` applies rules to what
 gets chosen: ``passages`` says which text is usable (``boilerplate``, ``quotations``, ``layout``,
 ``style``), and ``speakers``, ``answers`` and ``namesakes`` what must come with it. ``strays`` finds
-unrelated documents, and ``copies`` what each pick displaced.
+unrelated documents, ``copies`` what each pick displaced, and ``word_forms`` more words for a query.
 """

@@ -7,17 +7,20 @@ from pobrl.editing.english import OTHER_VERBS, SPEECH_VERBS, WEEKDAYS
 from pobrl.editing.passages import Passage, Passages
 
 _REFUTATION = re.compile(
-    r"""(?x) Or\s+so\b
+    r"""(?x) Or\s+so\b | (?:Nonsense|Not\s+so|Not\s+true|Wrong|False)[.!]
+    | (?:Neither|None)\s+(?:\w+\s+){0,3}?(?:is|was|are|were)\s+(?:true|correct)\b
     | (?:\S+\s+){0,5}? (?:
         (?:[Tt]h(?:at|is)|[Ii]t|[Tt]h(?:e|ese|ose|at)\s+(?:claim|report|rumou?r|allegation)s?)
         (?:\s+(?:is|was|are|were|proved|turned\s+out\s+to\s+be|ha(?:s|ve)\s+been)|['’]s)\s+
         (?:\w+\s+)?? (?:wrong|false|untrue|not\s+(?:true|so)|a\s+(?:myth|hoax|lie)|rejected|denied)
-      | (?:denie[ds]|deny|dispute[ds]|rejected)\s+
+      | (?<!had\s)(?:denie[ds]|deny|dispute[ds]|rejected)\s+
         (?:(?:this|that|it)[.,]|th(?:e|ese|ose)\s+(?:claim|report|allegation|charge)s?\b)
       | (?:called|calls|dismissed|described)\s+th(?:e|ese|ose|at)\s+(?:claim|report|allegation)s?\s+
         (?:as\s+)?\W?(?:false|untrue|baseless|unfounded|nonsense)
       | [Tt]h(?:at|is)\s+(?:is|was)\s+(?:the|one|a)\s+(?:claim|rumou?r|theory)\b
-      | (?:motion|proposal|plan|idea|offer)\s+was\s+(?:defeated|rejected|dropped|withdrawn)
+      | (?:motion|proposal|plan|idea|offer)\s+
+        (?:failed[\s,]*[\d.]|was\s+(?:defeated|rejected|dropped|withdrawn))
+      | (?:was|were)\s+(?:never\s+(?:charged|convicted)|later\s+(?:acquitted|cleared))
     )"""
 )
 
@@ -31,6 +34,12 @@ _PROMISE = re.compile(
     r"|(?:Here|\. here)(?: are|.s| is) |(?:is|s) not only (?!.*\b(?:but|also)\b)"
 )
 _PROMISING = frozenset(["following", "follows", "first", "here", "only"])
+_AT_FIRST = re.compile(
+    r"(?:[Ii]nitial(?:ly)?|[Aa]t first,?|[Ee]arly) (?:\w+ )?(?:report|said|thought|believed)"
+    r"(?!.*\b(?:but|later)\b)"
+)
+_EARLY = frozenset(["initial", "initially", "first", "early"])
+_LATER = re.compile(r"\b(?:[Ll]ater|now|since|actually|[Ii]n fact)\b")
 _YEAR = re.compile(r" (?:1[5-9]|20)\d\d\b")
 _AGO = re.compile(r"(?:year|decade|month)s? (?:ago|earlier)")
 _FARTHEST_DATE = 2  # sentences
@@ -44,7 +53,7 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
         yield passages[passage.under]
     following = passages.text_after(passage)
     promises = not _PROMISING.isdisjoint(passage.unquoted) and _PROMISE.search(passage.narration)
-    if (promises and not passage.leads) or _REFUTATION.match(following):
+    if (promises and not passage.leads) or _is_refuted(passage, passages):
         yield passages.after(passage)
     elif answer := _answer(passage, following, passages):
         yield answer
@@ -55,10 +64,20 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
         yield before
 
 
+def _is_refuted(passage: Passage, passages: Passages) -> bool:
+    """By the next sentence, or by one that ends or follows its short paragraph.
+
+    Each sentence then brings in the next, as far as the refutation.
+    """
+    return any(map(_REFUTATION.match, passages.texts_after(passage)))
+
+
 def _answer(passage: Passage, following: str, passages: Passages) -> Passage | None:
     """The next passage, if it is usable and answers or reverses this one."""
     asks = passage.narration[-1] == "?"
-    if not (asks or (_REVERSAL.match(following) and not passages.is_lead(passage))):
+    hasty = not _EARLY.isdisjoint(passage.unquoted) and _AT_FIRST.search(passage.narration)
+    corrected = hasty and _LATER.search(following)
+    if not (asks or corrected or (_REVERSAL.match(following) and not passages.is_lead(passage))):
         return None
     answer = passages.after(passage)
     return answer if answer and not answer.flaw else None

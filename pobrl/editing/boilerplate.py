@@ -14,7 +14,7 @@ _DASH = r"(?:[—–―]|--|- )"
 _DATELINES = [
     rf"(?:(?:{_CAPITALS}|{_TITLED}){_REGION} ?)?{_AGENCY} ?(?:{_DASH}|:)",  # Oslo (AP) —
     rf"(?:{_CAPITALS}{_REGION} |{_TITLED} (?=\(CNN))?{_AGENCY}",  # (CNN)
-    rf"{_CAPITALS}{_REGION}(?:, \d{{4}})? /[A-Z][\w -]{{3,30}}/ ?{_DASH}",  # OSLO, May 3, 2031 /Wire/ --
+    rf"{_CAPITALS}{_REGION}(?:, \d{{4}})? /[A-Z][\w -]{{3,30}}/ ?{_DASH}",  # OSLO /Wire/ --
     rf"{_CAPITALS}(?:/{_CAPITALS})?{_REGION} ?(?:{_DASH}|[•|]|:(?! ?“))",  # OSLO, Norway —
     r"[A-Z]{4,}(?: [A-Z]{3,})?(?= (?:An?|The) [A-Z]?[a-z])",  # OSLO A ferry
     rf"{_TITLED}, {_TITLED} ?{_DASH}(?= ?[A-Z])",  # Salem, Ore. —
@@ -25,7 +25,7 @@ _VERDICT = re.compile(  # on what follows, which would otherwise pass for a plac
     r"\b(?:NOT?|NEVER|TODO|DRAFT|FALSE|FAKE|HOAX|MYTH|RUMOU?R|CLAIM|SATIRE|PARODY|OPINION|EDITORIAL"
     r"|ADVERT\w*|POLICE|(?!UPDATED|UNITED)[A-Z]{4,}ED)\b"
 )
-_AT_A_PLACE = r"\b(?:[Ii]n|near|outside|\w*(?:north|south|east|west)\s+of|(?:miles|km)\s+from)"
+_AT_A_PLACE = r"\b(?:[Ii]n|at|of|from|near|outside)(?:\s+[A-Z]\w+)?"
 _HARMLESS = frozenset(["UPDATE", "UPDATED", "BREAKING", "EXCLUSIVE"])
 
 _PICTURE = "photo|photos|photograph|image|images|picture|video|illustration|screenshot"

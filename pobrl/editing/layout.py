@@ -1,7 +1,7 @@
 """What the layout of a document says of a paragraph: lists, what leads into them, and turns."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import cache
 from itertools import pairwise
 from math import inf
@@ -15,7 +15,10 @@ _LONGEST_HEADING = 8  # words
 _CITES = re.compile(
     r"(?i)\b(?:sa(?:id|ys)|wr(?:ote|ites)|told|reads?|statement|letter|e-?mail|post|tweet|quote)"
 )
-_TURN = re.compile(r"(?:\[[^]]{1,20}\] )?[A-Z][\w.’'-]+(?: [A-Z][\w’'-]+)?: ")
+_TURN = re.compile(r"(?:\[[^]]{1,20}\] )?[A-Z][\w.’'-]+(?: [A-Z][\w’'-]+)?(?:, [A-Z]{4,})?: ")
+_FEWEST_TURNS = 4  # in a transcript
+_STAMP = re.compile(r"\d\d?[:.]\d\d(?: ?[AaPp]\.?[Mm]\.?)?(?: [A-Z]{2,4})?")
+_FEWEST_STAMPS, _LONGEST_ENTRY = 3, 6  # in a log, and paragraphs
 _NOTE = r"(?:(?:note )?\d{1,3}|[a-z]|[a-z]+ needed)\]"
 _FOOTNOTE_MARKS = re.compile(rf"\[(?<=[.!?\"”)]\[){_NOTE}(?:\[{_NOTE})*(?!\S)")
 # Lines that each start afresh and end in a word, between blank lines, with no full stop.
@@ -52,6 +55,14 @@ class Layout:
             for start, end in paragraphs(self._text)
             if bisect_left(starts, start) < bisect_left(starts, end)
         ]
+        labels = map(self._label, range(len(self.bounds)))
+        turns = [n for n, label in enumerate(labels) if label.isupper() or " " in label[:-1]]
+        if len(turns) >= _FEWEST_TURNS and 2 * len(turns) > turns[-1] - turns[0]:
+            # In a transcript, a turn goes on until the next.
+            whole = [(self.bounds[a][0], self.bounds[b - 1][1]) for a, b in pairwise(turns)]
+            self.bounds[turns[0] : turns[-1]] = whole
+        stamps = [n for n, edges in enumerate(self.bounds) if _STAMP.fullmatch(self._text, *edges)]
+        self._stamps = stamps if len(stamps) >= _FEWEST_STAMPS else []
 
     def setting(self, number: int) -> Setting:
         lead_in, listed = self._lead_in(number), self._depth(number) >= 0
@@ -67,6 +78,9 @@ class Layout:
     def _lead_in(self, number: int) -> int | None:
         """An item means what its list is of: "Do not", "Removed", "These are offences:"."""
         if (depth := self._depth(number)) < 0:
+            entry = bisect_right(self._stamps, number)
+            if entry and 0 < number - self._stamps[entry - 1] <= _LONGEST_ENTRY:
+                return self._stamps[entry - 1]  # what was so at ten may not be so now
             above = self._ending(number - 1) if number and self._notes else ""
             plain = above.endswith(":") and not _CITES.search(above)
             return number - 1 if plain and self._ending(number)[-1] in ".!?" else None

@@ -33,18 +33,18 @@ def opening_merits(
 
 
 def best_opening(draft: Draft, review: Review, merit: np.ndarray) -> int | None:
-    """The best of the sentences that need no other and fit."""
+    """The best of the sentences that need no earlier one, and fit with any that must follow."""
     sentences, totals = draft.sentences, draft.totals[0]
     possible = (sentences["cost"] < BANNED) & (sentences["neighbour"] == NONE)
     candidates = np.flatnonzero(possible & (sentences["words"] <= totals["word_limit"]))
     for s in candidates[np.argsort(-merit[candidates])[:_TRIED]].tolist():
-        passage = review.passages[s]
-        members = passage.sentences
+        run = review.run_from(review.passages[s])
+        members = sentences[run.start : run.stop]
         if (
-            review.stands_alone(passage)
-            and members.start == s
-            and len(members) <= totals["sentence_limit"]
-            and sentences["words"][s : members.stop].sum() <= totals["word_limit"]
+            run[:1] == range(s, s + 1)
+            and len(run) <= totals["sentence_limit"]
+            and members["words"].sum() <= totals["word_limit"]
+            and members["cost"].max() < BANNED
         ):
             return s
     return None

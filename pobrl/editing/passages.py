@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from string import punctuation
@@ -26,6 +27,8 @@ _LONGEST_EXCLAMATION = 12  # words
 MOST_HEADINGS = 3  # in a row, that a sentence can reach over
 _HEADING_WORDS = 3
 _LEAD = 0.15
+_LONGEST_STATEMENT = 700  # characters
+_FARTHEST_AHEAD = 3  # sentences
 _FARTHEST_MENTION = 100_000  # characters
 _MENTIONS_TRIED = 4
 _SPACE = r"(?=\s)[^\S\n]*+\n?[^\S\n]*+"  # or a wrap, but no blank line
@@ -49,6 +52,7 @@ class Passage:
 
     sentences: range
     document: int
+    paragraph_end: int
     text: str = ""
     flaw: Flaw | None = None
     opens_paragraph: bool = False
@@ -120,6 +124,11 @@ class Passages:
         """The ``text`` of the next sentence of the same document, if it has one."""
         return "" if self._is_last(passage) else self.text(passage.sentences.stop)
 
+    def texts_after(self, passage: Passage) -> Iterator[str]:
+        """Those of the rest of its paragraph and the start of the next, up to a few."""
+        ahead = range(passage.sentences.stop, passage.paragraph_end + 1)[:_FARTHEST_AHEAD]
+        return (self.text(s) for s in ahead if self.document[s : s + 1] == [passage.document])
+
     def _reopening(self, passage: Passage) -> re.Match[str] | None:
         if self._is_last(passage):
             return None
@@ -169,7 +178,9 @@ class Passages:
         flaw, broadcast = None, setting.turn.isupper() and not self.style.informal
         if boilerplate.is_credited(text[start:end]):
             flaw = Flaw.BOILERPLATE
-        elif broadcast or (setting.cited and "“" not in marked):
+        elif broadcast or (
+            "“" not in marked and (setting.cited or self._is_a_voice(marked, document))
+        ):
             flaw = Flaw.NO_SPEAKER
         elif _MYTH.match(marked):
             flaw = Flaw.MYTH
@@ -179,7 +190,7 @@ class Passages:
         ]
         for left, right in quotations.whole_quotations(texts):
             joined = " ".join(texts[left:right])
-            passage = Passage(range(first + left, first + right), document, joined, flaw)
+            passage = Passage(range(first + left, first + right), document, last, joined, flaw)
             passage.opens_paragraph, passage.listed = left == 0, setting.listed
             passage.labelled = bool(setting.turn) or lead_in is not None
             passage.under = first if left and (passage.labelled or setting.answers) else lead_in
@@ -200,11 +211,19 @@ class Passages:
             return Flaw.BOILERPLATE
         if self._is_fragment(passage):
             return Flaw.FRAGMENT
-        has_the_floor = self.style.informal or passage.document == self.style.narrator
-        if not has_the_floor and _has_a_voice(narration, unquoted):
+        if not self._has_the_floor(passage.document) and _has_a_voice(narration, unquoted):
             return Flaw.NO_SPEAKER
         passage.narration, passage.words, passage.unquoted = narration, words, unquoted
         return None
+
+    def _has_the_floor(self, document: int) -> bool:
+        return self.style.informal or document == self.style.narrator
+
+    def _is_a_voice(self, paragraph: str, document: int) -> bool:
+        """Whether all of it is the view of some *I*, as a post or a pasted statement is."""
+        if len(paragraph) > _LONGEST_STATEMENT or "”" in paragraph or self._has_the_floor(document):
+            return False
+        return ("I" in paragraph or " m" in paragraph) and bool(_MYSELF.search(paragraph))
 
     def _is_fragment(self, passage: Passage) -> bool:
         if passage.leads or (passage.listed and (passage.labelled or self.style.notes)):

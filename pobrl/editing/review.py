@@ -11,6 +11,7 @@ from pobrl.search.moves import drop, stranded
 from summ_env.mdp import NONE
 
 _PATIENCE = 8  # rounds
+_FOLLOWERS = 2  # sentences
 _DOUBTED = 0.15  # flaws expected of a sentence that follows a gap
 
 
@@ -55,6 +56,19 @@ class Review:
 
     def stands_alone(self, passage: Passage) -> bool:
         return not (passage.flaw or passage.leads or self._required(passage))
+
+    def run_from(self, passage: Passage) -> range:
+        """Its sentences and the next few that it requires, or none if it needs any others."""
+        run, last = passage.sentences, passage
+        while not (last.flaw or last.leads) and len(run) <= len(passage.sentences) + _FOLLOWERS:
+            needed = [p for p in self._required(last) if not p or p.sentences.start not in run]
+            if not needed:
+                return run
+            following = self.passages.after(last)
+            if not following or needed != [following]:
+                break
+            run, last = range(run.start, following.sentences.stop), following
+        return range(0)
 
     def _review(self, s: int) -> None:
         passage = self.passages[s]

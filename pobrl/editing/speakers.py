@@ -42,7 +42,7 @@ _TIMES = PERIODS | CALENDAR | {"who"}
 _POINTERS = frozenset(["this", "that", "these", "those"])
 _BARE_POINTER = re.compile(
     r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b"
-    r"|\bthis one\b|\bthat (?:much|many) (?!of|more|less)\w+[,.]"
+    r"|\bthat (?:much|many) (?!of|more|less)\w+[,.]"
 )
 _GOES_BACK = re.compile(
     r"At the time,|Next\b(?! (?:week|month|year))|It is that|The (?:next|third|latter) "
@@ -99,6 +99,7 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
         or (first in _POINTERS and second not in _TIMES)
         or (_GOES_BACK.match(narration) and passages.before(passage))
         or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
+        or (" this one" in narration and not passages.style.informal)  # or it is what is reviewed
         or (not _THINGS.isdisjoint(words[:5]) and _EARLY_THING.match(narration))
     ):
         yield passages.before(passage)

@@ -60,6 +60,9 @@ def test_what_is_not_the_story_stays_out(paragraph):
     [
         "Insurers expect claims from 300 homes (about a tenth of Port Ellery).",
         "NASA satellites tracked the storm for three days before landfall.",
+        "The mayor thanked the crews on her @ellerymayor account.",
+        "NASA — the space agency — tracked the storm for three days.",
+        "Ellery Water (EW) — the local utility — lost two pumps.",
         "Divers recovered a camera with pictures of the sinking.",
         "The fishermen's union called the rescue “a miracle” on Tuesday.",
         "'Nobody had time to move a boat,' said harbour master Tom Reyl.",
@@ -80,12 +83,20 @@ def test_the_story_stays_in_and_whole(sentence):
         "(Reuters) - ",
         "ELLERY:\n",
         "ELLERY ",
+        "ELLERY, Ore., May 6, 2031 /Newswire/ -- ",
     ],
 )
 def test_a_dateline_is_trimmed_and_the_offsets_follow(dateline):
     document = f"{dateline}{LEAD} {MORE} {FERRY}"
     (first,) = pobrl.summarize([document], sentences=1).sentences
     assert first.text == document[first.start : first.end] == LEAD
+
+
+@pytest.mark.parametrize(
+    "label", ["UNCONFIRMED — ", "HOAX - ", "SATIRE: ", "POLICE: ", "VARGA: ", "RELATED: "]
+)
+def test_a_label_is_not_trimmed_like_a_dateline(label):
+    assert LEAD not in lines(f"{label}{LEAD}\n\n{MORE}\n\n{FERRY}", words=99)
 
 
 @pytest.mark.parametrize(
@@ -532,6 +543,79 @@ def test_a_promise_is_kept_or_not_made(promise):
     document = f"{LEAD} {promise} {kept}\n\n{MORE} {FERRY}"
     assert promise not in lines(document, sentences=1, query="skippers")
     assert lines(document, sentences=3, query="skippers") == [LEAD, promise, kept]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Support local journalism by becoming a member today.",
+        "Ann Lee is a reporter covering transport for the Ellery Courier.",
+    ],
+)
+def test_a_line_that_a_site_has_on_every_page_stays_out(clusters, line):
+    pages = [f"{article}\n\n{line}" for article in clusters[0].documents]
+    assert line not in lines(*pages, words=1000)
+
+
+def test_footnote_marks_change_nothing(clusters):
+    article = clusters[0].documents[0]
+    marked = re.sub(r"(?<=[a-z]{4}\.)(?=\s)", "[12][citation needed]", article)
+    assert marked != article and lines(marked) == lines(article)
+
+
+def test_a_wrapped_headline_is_not_taken_for_a_list():
+    headline = "Storm sinks two fishing boats and closes the harbour of the town of "
+    headline += "Port Ellery for a week, the mayor says"
+    paragraphs = [headline, LEAD.rstrip("."), MORE.rstrip(".")]
+    wrapped = "\n\n".join(textwrap.fill(each, 70) for each in paragraphs).replace("\n", "\r\n")
+    assert "of\r\nPort" in wrapped
+    assert headline in lines(wrapped, words=99)
+
+
+def test_the_rest_of_a_pasted_statement_is_not_given_as_fact():
+    claim = "The sea wall was never inspected by the council."
+    assert everything(f"{claim} I warned the mayor about it for years.") == [LEAD, MORE, FERRY]
+
+
+def test_a_pronoun_does_not_reach_over_a_refused_sentence_of_its_paragraph():
+    answer = "A: My brother Tom spent a year at sea. When he came home nobody would hire him."
+    assert not any("hire" in line for line in everything("Ada Quill spoke to Ned Price.", answer))
+
+
+@pytest.mark.parametrize(
+    ("claim", "between", "denial"),
+    [
+        ("A dredger cracked the sea wall.", "Vandals cut the moorings.\n\n", "Neither is true."),
+        ("Quill proposed a levy on boats.", "It would start in July. ", "The motion failed 2-2."),
+        ("Witnesses initially reported a third wreck.", "", "Police later counted only two."),
+        ("Tom Reyl was arrested over the moorings.", "", "He was never charged."),
+    ],
+)
+@pytest.mark.parametrize("count", [2, 3, 4, 9])
+def test_a_claim_comes_with_a_denial_that_is_further_on(claim, between, denial, count):
+    document = f"{LEAD}\n\n{claim} {between}{denial}\n\n{MORE}\n\n{FERRY}"
+    summary = lines(document, sentences=count, query=claim)
+    assert (claim in summary) <= (denial in summary) and (count < 9 or claim in summary)
+
+
+@pytest.mark.parametrize("denial", ["had denied the allegations for a week", "denies the charges"])
+def test_a_lead_can_open_though_a_denial_follows(denial):
+    lead = "Harbour master Tom Reyl resigned on Tuesday after he was charged with stealing diesel."
+    reaction = "Councillor Ada Quill demanded to know when the mayor learned of the diesel theft."
+    summary = lines(f"{lead}\n\nReyl {denial}.\n\n{MORE}", f"{reaction} {FERRY}", words=60)
+    assert summary[0] == lead
+
+
+@pytest.mark.parametrize(
+    ("query", "sentence"),
+    [
+        ("noise", "Neighbours say that the pumps are too noisy."),
+        ("tourism", "About three hundred tourists left the town early."),
+    ],
+)
+def test_a_query_finds_another_form_of_its_word(query, sentence):
+    summary = pobrl.summarize(f"{LEAD} {MORE} {FERRY} {sentence}", sentences=2, query=query)
+    assert str(summary).splitlines() == [LEAD, sentence] and not summary.notices
 
 
 def test_a_lead_can_open_without_the_but_that_follows_it():

@@ -176,3 +176,48 @@ def test_what_a_shop_prints_around_a_review_stays_out():
     ]
     summary = lines(*pasted, words=60)
     assert len(summary) > 2 and all(line in " ".join(reviews) for line in summary)
+
+
+@pytest.mark.parametrize("words", [30, 45, 99])
+def test_an_entry_in_a_log_comes_under_its_time(words):
+    entries = {
+        "16:20": "A woman has died after a tree fell on her car near Ellery, police said.",
+        "14:05": "The Calder Bridge has reopened to cars after the storm.",
+        "10:00": "There are no reports of injuries from the storm.",
+    }
+    summary = lines("\n\n".join(f"{time}\n{text}" for time, text in entries.items()), words=words)
+    assert summary and all(
+        entries[time] == text for time, text in zip(*[iter(summary)] * 2, strict=True)
+    )
+
+
+def test_a_turn_in_a_transcript_goes_on_into_its_next_paragraph():
+    turn, more = (
+        "DELGADO: Car thefts are a real problem.",
+        "We have handed out 9,000 steering locks.",
+    )
+    transcript = [
+        "JANE MORRIS, HOST: Burglaries in the city fell last year, but car thefts rose by a third.",
+        "DELGADO: We put more officers on night patrol, and it worked.",
+        "MORRIS: Your critics say that you have ignored car thefts.",
+        turn,
+        more,
+        "MORRIS: We must leave it there.",
+    ]
+    summary = lines("\n\n".join(transcript), sentences=3, query="steering locks")
+    assert summary[0].startswith("JANE") and summary[1:] == [turn, more]
+
+
+def test_a_review_with_a_point_of_its_own_is_not_unrelated():
+    reviews = [
+        "Lovely hotel with a quiet room and a comfortable bed. Breakfast was fresh and varied. "
+        "The room had a view of the old town, and the bathroom was spotless. Good hotel overall.",
+        "The room was small but the bed was comfortable. Breakfast ends early at this hotel. "
+        "The bathroom needs a better shower. The old town is five minutes from the door.",
+        "A noisy room over the street, though the hotel offered another. Breakfast was dear, and "
+        "the bed was too soft. The bathroom was clean. Handy for the old town.",
+        "Friendly staff at reception, who booked taxis and kept luggage all day. Parking costs 35 "
+        "euros a night, which is steep.",
+    ]
+    summary = pobrl.summarize(reviews, sentences=2, query="parking")
+    assert "Parking" in str(summary) and not summary.notices
