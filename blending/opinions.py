@@ -1,5 +1,6 @@
 """Asking any kind of agent for its view of every action."""
 
+import inspect
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -47,6 +48,10 @@ class Adviser:
         elif hasattr(self.policy, "q_net") or hasattr(self.policy, "get_distribution"):
             self.ask = self._ask_policy
         elif hasattr(agent, "predict"):
+            given = inspect.signature(agent.predict).parameters.values()
+            self._takes_masks = any(
+                p.name == "action_masks" or p.kind is p.VAR_KEYWORD for p in given
+            )
             self.ask = self._ask_choice
         else:
             raise TypeError(f"{self.name} has no predict method")
@@ -67,7 +72,8 @@ class Adviser:
     def _ask_choice(self, question: Question) -> Opinion:
         """An agent that only acts puts all of its probability on its choice."""
         masks = question.legal.reshape(*question.shape, -1)
-        action, _ = self.agent.predict(question.observation, deterministic=True, action_masks=masks)
+        options = {"action_masks": masks} if self._takes_masks else {}
+        action, _ = self.agent.predict(question.observation, deterministic=True, **options)
         logits = torch.full(question.legal.shape, MASKED / 2)
         logits.scatter_(1, torch.as_tensor(action, dtype=torch.int64).view(-1, 1), 0.0)
         return Opinion(logits, logits, logits)

@@ -1,10 +1,13 @@
 """A user's documents: checked, named, and put in the order that the agent reads them in."""
 
 from collections.abc import Sequence
+from itertools import chain
+from typing import Self
 
 from pobrl.editing.layout import for_editing
 from pobrl.editing.word_forms import with_other_forms
 from summ_env.cluster import Cluster
+from summ_env.corpora import named_documents
 from summ_env.encoding import EncodedCorpus
 from summ_env.errors import InputError
 from summ_env.limits import check_characters
@@ -33,6 +36,14 @@ class Sources:
                 if first.setdefault(folded, number) != number and folded:
                     self._repeats[number] = first[folded]
             self.order = [first[text] for text in sorted(first, key=lambda t: (-len(t), t))]
+
+    @classmethod
+    def of(cls, texts: Sequence[str], names: Sequence[str] | None, canonical: bool) -> Self:
+        """From texts that may each hold several documents, as Multi-News marks them."""
+        named = map(named_documents, _checked_names(texts, names), texts)
+        parts = list(chain.from_iterable(named))
+        cluster = Cluster("input", tuple(text for _, text in parts))
+        return cls(cluster, [name for name, _ in parts], canonical)
 
     def as_read(self, query: str | None) -> Cluster:
         """What to encode. A query goes as a reference, which no agent sees, to share word ids."""

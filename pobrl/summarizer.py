@@ -12,6 +12,7 @@ from pobrl.picking import Limits, Selection
 from pobrl.sources import Sources
 from pobrl.summary import Excerpt, Sentence, Summary
 from summ_env.cluster import Cluster
+from summ_env.corpora.records import BadRecord, Columns, Row, to_entry
 from summ_env.encoding import EncodedCorpus, encode
 from summ_env.errors import InputError
 from summ_env.limits import check_count
@@ -79,16 +80,19 @@ class Summarizer:
             raise InputError("documents must be a list of texts; give their names as names=")
         if isinstance(documents, str | bytes) or not isinstance(documents, Iterable):
             documents = [documents]
-        (result,) = self._summarize([Sources(Cluster("input", (*documents,)), names, self.edited)])
+        (result,) = self._summarize([Sources.of([*documents], names, self.edited)])
         if isinstance(result, InputError):
             raise result
         return result
 
-    def many(self, clusters: Iterable[Cluster]) -> list[Summary | InputError]:
-        """For each cluster in turn, its summary or the reason that it has none."""
+    def many(self, clusters: Iterable[Cluster | Mapping]) -> list[Summary | InputError]:
+        """For each cluster or record in turn, its summary or the reason that it has none."""
         inputs: list[Sources | InputError] = []
-        for cluster in clusters:
+        for number, record in enumerate(clusters, 1):
             try:
+                cluster = to_entry(Row(f"record {number}", record), str(number), Columns())
+                if isinstance(cluster, BadRecord):
+                    raise InputError(cluster.error)
                 inputs.append(Sources(cluster, None, self.edited))
             except InputError as error:
                 inputs.append(error)

@@ -55,6 +55,8 @@ def rollout(
             actions, state = agent.predict(
                 seen, state=state, episode_start=starting, deterministic=True, **masks
             )
+            if np.size(actions) != len(starting):
+                raise InputError("predict is given a batch of observations, and must act on each")
             episodes.step(actions)
             starting = np.zeros_like(starting)
         return episodes.picks()

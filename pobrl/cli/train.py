@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from ..training.settings import PRESETS
-from .options import add_corpus_options, corpus_from
+from .options import add_corpus_options, corpus_from, notify
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +43,7 @@ def run(args: argparse.Namespace) -> None:
         overwrite=args.overwrite,
         **settings,
     )
+    notify(f"saved the model in {args.out}")
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from summ_env.corpora import split_documents
+from summ_env.corpora import named_documents
 from summ_env.errors import InputError
 from summ_env.limits import check_length
 
@@ -48,11 +48,9 @@ def read_documents(paths: Iterable[str | os.PathLike]) -> Documents:
         if text in summaries:
             found.skipped.append(f"{name} has only other files' sentences, like a saved summary")
             continue
-        parts = split_documents(text)
-        found.texts += parts
-        found.names += (
-            [name] if len(parts) == 1 else [f"{name} ({i + 1})" for i in range(len(parts))]
-        )
+        for part_name, part in named_documents(name, text):
+            found.names.append(part_name)
+            found.texts.append(part)
         found.paths += [path] if path else []
     if not found.texts:
         more = f" (and {len(found.skipped) - 3} more)" if found.skipped[3:] else ""

@@ -20,6 +20,14 @@ from .superscripts import raised, without_footnote_marks
 
 FRONT_MATTER = re.compile(r"\A\s*+(---|\+\+\+)[ \t]*+\n(?=\w+ ?[:=]).*?\n\1[ \t]*\n", re.DOTALL)
 _STRUCK_TAG = re.compile(r"(?i)<(/?)(?:del|s|strike)\b")
+_ADVERT = " or ".join(
+    f"contains(concat(' ', normalize-space(@class), ' '), ' {name} ')"
+    for name in ("ad", "ads", "advert", "advertisement", "sponsored", "promo")
+)
+_AROUND_THE_ARTICLE = (  # if short, since any of these may also wrap the whole of it
+    f"(//nav|//noscript|(//div|//p|//section)[@class][{_ADVERT}])"
+    "[string-length(normalize-space()) < 500]"
+)
 _IN_A_SENTENCE = (
     "//p//*[self::span or self::a or self::time]"
     "[following-sibling::text()[normalize-space()]]"
@@ -90,8 +98,8 @@ def html_text(content: bytes, name: str) -> str:
         raise SavedSummaryError(f"{name} is a saved summary's page")
     shown = (part for part in page.iter() if part.tag not in ("script", "style"))
     limits.check_characters(((part.text or "") + (part.tail or "") for part in shown), name)
-    for struck in page.xpath("//del|//s|//strike"):
-        struck.drop_tree()
+    for unwanted in page.xpath(f"//del|//s|//strike|{_AROUND_THE_ARTICLE}"):
+        unwanted.drop_tree()
     for above in page.xpath("//sup"):
         if (number := raised(above.text_content())) != above.text_content():
             above.tail = number + (above.tail or "")

@@ -48,6 +48,8 @@ class Settings:
                     raise InputError(f"{name} must be {what} {least}, not {value!r}")
             elif known[name].default_factory is dict and not isinstance(value, dict):
                 raise InputError(f"{name} must be a mapping of names to values, not {value!r}")
+        if given.get("gamma", 0) > 1:
+            raise InputError(f"gamma must be from 0 to 1, not {given['gamma']}")
         return cls(**given)
 
 

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from blending.agent import BlendedAgent
 from pobrl.manifest import read_manifest, write_manifest
-from pobrl.models import MANIFEST, PRETRAINED, load_model, save_model
+from pobrl.models import PRETRAINED, load_model, save_model
 from pobrl.training.data import TrainingData
 from pobrl.training.run import LOGS, STAGES, Run
 from pobrl.training.settings import PRESETS
@@ -90,7 +90,6 @@ def train(
             save_model(agent, folder, warm_start=warm, training=record, overwrite=True)
     except Timeout:
         raise InputError(f"another process is training into {folder}") from None
-    run.say(f"saved {folder / MANIFEST}")
     return load_model(folder)
 
 

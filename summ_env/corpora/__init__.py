@@ -3,7 +3,7 @@
 from .catalogue import RELEASES, corpus_names, corpus_splits, data_folder
 from .formats import SPLITS, splits_at
 from .reading import Data, corpus_files, has_own_split, read_corpus, read_entries
-from .records import BadRecord, split_documents
+from .records import BadRecord, named_documents, split_documents
 from .storing import add_corpus
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "corpus_splits",
     "data_folder",
     "has_own_split",
+    "named_documents",
     "read_corpus",
     "read_entries",
     "split_documents",

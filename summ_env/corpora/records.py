@@ -111,11 +111,23 @@ def split_documents(text: str) -> list[str]:
     return [part.strip() for part in SEPARATOR.split(text) if part.strip()]
 
 
+def named_documents(name: str, text: str) -> list[tuple[str, str]]:
+    """The name and text of each of ``split_documents``, numbered if there are several."""
+    parts = split_documents(text)
+    return [(f"{name} ({i})" if parts[1:] else name, part) for i, part in enumerate(parts, 1)]
+
+
 def _own_id(record: Mapping, columns: Columns) -> str:
     for column in columns.find("id", record):
+        if _is_a_column(record[column]) and all(map(_is_a_column, record.values())):
+            raise InputError("it holds whole columns; save a record for each cluster, with one id")
         if record[column] is not None:
             return _whole_characters(str(record[column]).strip())
     return ""
+
+
+def _is_a_column(cell: Any) -> bool:
+    return isinstance(cell, list) and len(cell) > 1
 
 
 def _texts(cell: Any, column: str) -> list[str]:

@@ -110,3 +110,20 @@ def test_actor_critic_through_the_blend_trains_both_agents():
     assert all(network.correction[-1].weight.any() for network in pair.values())
     corpus = load_encoded("sample", "test")
     assert rollout(model, corpus) == rollout(agent, corpus)
+
+
+class FirstLegal:
+    def predict(self, observation, state=None, episode_start=None, deterministic=False):
+        return observation["action_mask"].argmax(-1), None
+
+
+def test_an_agent_that_takes_no_masks_can_be_blended():
+    corpus, blend = load_encoded("sample", "test"), BlendedAgent(FirstLegal(), LeadAgent(), lam=1)
+    assert rollout(blend, corpus, sentences=3) == [[0, 1, 2]] * 3
+
+
+def test_an_agent_that_acts_on_one_observation_is_told_of_batches():
+    agent = FirstLegal()
+    agent.predict = lambda observation, **_: (0, None)
+    with pytest.raises(InputError, match="batch of observations"):
+        rollout(agent, load_encoded("sample", "test"))

@@ -68,6 +68,26 @@ def test_a_page_gives_its_article_alone(tmp_path):
     assert read_document(path) == TEXT
 
 
+@pytest.mark.parametrize(
+    "extra",
+    [
+        '<div class="slot advertisement"><p>Save half on boots this weekend only.</p></div>',
+        '<p class="sponsored">Save half on boots this weekend only.</p>',
+        "<noscript>You need to enable JavaScript to see this.</noscript>",
+        '<nav><a href="/">Home</a> <a href="/sport">Sport</a></nav>',
+    ],
+)
+def test_a_short_page_loses_its_adverts_and_menus_too(tmp_path, extra):
+    (path := tmp_path / "a.html").write_text(f"<html><body>{extra}<p>The mill shut.</p></body>")
+    assert read_document(path) == "The mill shut."
+
+
+def test_a_wrapper_named_for_adverts_keeps_its_article(tmp_path):
+    body = "".join(f"<p>The mill at Orley shut for week {n} of the year.</p>" for n in range(20))
+    (path := tmp_path / "a.html").write_text(f'<html><body><div class="ads">{body}</div></body>')
+    assert read_document(path).count("Orley") == 20
+
+
 def test_a_word_file_is_read_with_its_tables_and_its_changes_accepted(tmp_path):
     document = docx.Document()
     document.add_heading("Bridge shut")

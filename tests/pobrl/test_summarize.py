@@ -162,3 +162,17 @@ def test_a_text_unlike_english_is_not_doubted_away():
     text = " ".join(" ".join(rng.sample(made_up, 12)).capitalize() + "." for _ in range(40))
     assert 108 <= len(str(pobrl.summarize(text, words=120)).split()) <= 120
     assert len(pobrl.summarize(text).sentences) > 3
+
+
+@both_ways
+def test_multi_news_markers_are_understood(edited):
+    text = "The plant closed. NEWLINE_CHAR Its staff left town. ||||| The plant was sold in May."
+    summary = pobrl.summarize([text], words=50, edited=edited, names=["row"])
+    assert summary.names == ("row (1)", "row (2)") and not set("_|") & set(str(summary))
+    assert all(summary.documents[s.document][s.start : s.end] == s.text for s in summary.sentences)
+
+
+def test_many_takes_records_too():
+    good, bad = pobrl.Summarizer().many([{"id": "a", "text": LONG}, {"title": LONG}])
+    assert (good.id, str(good)) == ("a", LONG)
+    assert isinstance(bad, InputError) and "record 2" in str(bad)

@@ -133,6 +133,7 @@ def test_a_model_of_the_wrong_preset_is_refused_before_the_old_run_is_touched(un
     ("setting", "message"),
     [
         ({"network": {"layers": 0}}, "layers must be"),
+        ({"gamma": 5}, "gamma must be"),
         ({"learning_rate": 1e9, "epochs": 3}, "diverged"),
     ],
 )

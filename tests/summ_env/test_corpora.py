@@ -315,3 +315,8 @@ def test_ids_that_pandas_stored_as_a_range_are_kept(tmp_path):
     table = pyarrow.table({"text": ["It shut.", "Jobs went."]}, metadata=metadata)
     pyarrow.parquet.write_table(table, path := tmp_path / "c.parquet")
     assert [cluster.id for cluster in read_corpus(path)] == ["101", "103"]
+
+
+def test_whole_columns_are_not_taken_for_one_cluster(saved):
+    with pytest.raises(InputError, match="whole columns"):
+        list(read_corpus(saved("c.json", '{"id": ["a", "b"], "text": ["Rain.", "Snow."]}')))
