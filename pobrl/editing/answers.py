@@ -28,6 +28,7 @@ _REFUTATION = re.compile(
 _REVERSAL = re.compile(
     r"(?:But|However|Yet|(?:All e|E)xcept)\b|[^.]{0,60}, however[,.]"
     r"|[^.]{0,149} (?:den(?:ie[sd]|ials?)|not true|no evidence)\b"
+    r"(?!(?: \S+){0,2} (?:request|motion|bail|parole|appeal|access|entry)\b)"  # which is to refuse
 )
 _PROMISE = re.compile(
     r"the following (?!day|week|month|year|morning|night)|as follows|n[o'’]t the first time"

@@ -618,6 +618,12 @@ def test_a_query_finds_another_form_of_its_word(query, sentence):
     assert str(summary).splitlines() == [LEAD, sentence] and not summary.notices
 
 
+def test_a_refusal_is_no_denial():
+    claim = "Tom Reyl was found guilty of cutting the moorings."
+    document = f"{LEAD} {FERRY} {claim} A judge denied his request for bail. {MORE}"
+    assert lines(document, sentences=2, query="guilty") == [LEAD, claim]
+
+
 def test_a_lead_can_open_without_the_but_that_follows_it():
     document = f"{LEAD} But the town's beaches stayed open. {MORE} {FERRY}"
     assert lines(document, sentences=1) == [LEAD]
