@@ -1,7 +1,6 @@
 """A user's documents: checked, named, and put in the order that the agent reads them in."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Self
 
 from pobrl.editing.layout import for_editing
@@ -14,6 +13,7 @@ from summ_env.limits import check_characters
 from summ_env.paragraphs import on_one_line
 
 _NAMES_LISTED = 5
+_MARKERS = " ||||| ", "NEWLINE_CHAR", "story_separator_special_tag"  # but not a table's bare bars
 
 
 class Sources:
@@ -40,8 +40,10 @@ class Sources:
     @classmethod
     def of(cls, texts: Sequence[str], names: Sequence[str] | None, canonical: bool) -> Self:
         """From texts that may each hold several documents, as Multi-News marks them."""
-        named = map(named_documents, _checked_names(texts, names), texts)
-        parts = list(chain.from_iterable(named))
+        parts: list[tuple[str, str]] = []
+        for name, text in zip(_checked_names(texts, names), texts, strict=True):
+            marked = any(marker in text for marker in _MARKERS)
+            parts += named_documents(name, text) if marked else [(name, text)]
         cluster = Cluster("input", tuple(text for _, text in parts))
         return cls(cluster, [name for name, _ in parts], canonical)
 
@@ -50,7 +52,7 @@ class Sources:
         documents = tuple(self.documents[number] for number in self.order)
         if self._canonical:
             documents = tuple(map(for_editing, documents))
-        return Cluster(self.id, documents, (with_other_forms(query, documents),) if query else ())
+        return Cluster(self.id, documents, (with_other_forms(query),) if query else ())
 
     def check(self, encoded: EncodedCorpus, words: int | None) -> None:
         """Refuse a cluster that has no sentence, or none within ``words``."""

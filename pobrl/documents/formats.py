@@ -25,9 +25,11 @@ _ADVERT = " or ".join(
     for name in ("ad", "ads", "advert", "advertisement", "sponsored", "promo")
 )
 _AROUND_THE_ARTICLE = (  # if short, since any of these may also wrap the whole of it
-    f"(//nav|//noscript|(//div|//p|//section)[@class][{_ADVERT}])"
+    "//*[self::nav or self::noscript or "
+    f"(@class and (self::div or self::p or self::section) and ({_ADVERT}))]"
     "[string-length(normalize-space()) < 500]"
 )
+_A_LINE = 100  # characters
 _IN_A_SENTENCE = (
     "//p//*[self::span or self::a or self::time]"
     "[following-sibling::text()[normalize-space()]]"
@@ -98,8 +100,9 @@ def html_text(content: bytes, name: str) -> str:
         raise SavedSummaryError(f"{name} is a saved summary's page")
     shown = (part for part in page.iter() if part.tag not in ("script", "style"))
     limits.check_characters(((part.text or "") + (part.tail or "") for part in shown), name)
-    for unwanted in page.xpath(f"//del|//s|//strike|{_AROUND_THE_ARTICLE}"):
-        unwanted.drop_tree()
+    for struck in page.xpath("//del|//s|//strike"):
+        struck.drop_tree()
+    _prune(page)
     for above in page.xpath("//sup"):
         if (number := raised(above.text_content())) != above.text_content():
             above.tail = number + (above.tail or "")
@@ -109,6 +112,19 @@ def html_text(content: bytes, name: str) -> str:
         phrase.attrib.pop("class", None)
     text = trafilatura.extract(page, include_comments=False, include_tables=False) or ""
     return "\n\n".join(map(str.strip, text.splitlines()))
+
+
+def _prune(page: Any) -> None:
+    """Drop the adverts and menus that the library may keep, unless they are most of the page."""
+
+    def length(part: Any) -> int:
+        texts = part.xpath(".//text()[not(parent::script or parent::style)]")
+        return sum(len(text.strip()) for text in texts)
+
+    around = page.xpath(_AROUND_THE_ARTICLE)
+    if sum(map(length, around)) < max(_A_LINE, length(page) / 2):
+        for part in around:
+            part.drop_tree()
 
 
 def docx_text(content: bytes, name: str) -> str:

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain
 
-from pobrl.editing.boilerplate import trimmable
+from pobrl.editing.boilerplate import dateline_length
 from pobrl.editing.layout import for_editing
 from pobrl.rendering.escapes import plain
 from summ_env.sentences import sentence_texts
 
-_MARKDOWN = re.compile(r"\[\d+\]\n\nSources\n\n- ")
+_MARKDOWN = re.compile(r"\[\d+\]\n\nSources(?:\n\n- .+)++\Z")
 _CITATION = re.compile(r" \[\d+\] ?")
 _LONGEST = 100_000  # characters
 
@@ -20,10 +21,10 @@ def saved_summaries(texts: list[str]) -> set[str]:
     lists = {text: lines for text in distinct if len(lines := _lines(text)) > 1}
     if not lists or len(distinct) == 1:
         return set()
-    own = {text: _untrimmable(sentence_texts(for_editing(text))) for text in distinct}
+    own = {text: set(_as_printed(text)) for text in distinct}
     holders, found = Counter(chain(*own.values())), set()
     for text, lines in lists.items():  # longest first, since a summary may hold all of a note
-        if all(holders[line] > (line in own[text]) for line in _untrimmable(lines)):
+        if all(holders[line] > (line in own[text]) for line in lines):
             holders.subtract(own[text])
             found.add(text)
     return found
@@ -38,6 +39,9 @@ def _lines(text: str) -> list[str]:
     return [] if "\n\n" in text.strip() else text.strip().split("\n")
 
 
-def _untrimmable(sentences: list[str]) -> set[str]:
-    """As printed, and without what the editor may trim."""
-    return {plain(each.removeprefix(trimmable(each))).lstrip("`\"“„«'‘ ") for each in sentences}
+def _as_printed(text: str) -> Iterator[str]:
+    """Each sentence, whole and as the editor may trim it."""
+    for sentence in map(plain, sentence_texts(for_editing(text))):
+        yield sentence
+        yield sentence[dateline_length(sentence, text) :]
+        yield sentence.lstrip("`\"“„«'‘ ")

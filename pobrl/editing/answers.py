@@ -25,9 +25,9 @@ _REFUTATION = re.compile(
 )
 
 
-_REVERSAL = re.compile(
-    r"(?:But|However|Yet|(?:All e|E)xcept)\b|[^.]{0,60}, however[,.]"
-    r"|[^.]{0,149} (?:den(?:ie[sd]|ials?)|not true|no evidence)\b"
+_REVERSAL = re.compile(r"(?:But|However|Yet|(?:All e|E)xcept)\b|[^.]{0,60}, however[,.]")
+_DENIAL = re.compile(
+    r"[^.]{0,149} (?:den(?:ie[sd]|ials?)|not true|(?:no|not have any) (?:evidence|information link))"
     r"(?!(?: \S+){0,2} (?:request|motion|bail|parole|appeal|access|entry)\b)"  # which is to refuse
 )
 _PROMISE = re.compile(
@@ -35,6 +35,7 @@ _PROMISE = re.compile(
     r"|(?:Here|\. here)(?: are|.s| is) |(?:is|s) not only (?!.*\b(?:but|also)\b)"
 )
 _PROMISING = frozenset(["following", "follows", "first", "here", "only"])
+_PROPOSING = frozenset(["proposed", "moved", "suggested"])
 _AT_FIRST = re.compile(
     r"(?:[Ii]nitial(?:ly)?|[Aa]t first,?|[Ee]arly) (?:\w+ )?(?:report|said|thought|believed)"
     r"(?!.*\b(?:but|later)\b)"
@@ -54,7 +55,7 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
         yield passages[passage.under]
     following = passages.text_after(passage)
     promises = not _PROMISING.isdisjoint(passage.unquoted) and _PROMISE.search(passage.narration)
-    if (promises and not passage.leads) or _is_refuted(passage, passages):
+    if (promises and not passage.leads) or _is_refuted(passage, following, passages):
         yield passages.after(passage)
     elif answer := _answer(passage, following, passages):
         yield answer
@@ -65,12 +66,13 @@ def required(passage: Passage, passages: Passages) -> Iterator[Passage | None]:
         yield before
 
 
-def _is_refuted(passage: Passage, passages: Passages) -> bool:
-    """By the next sentence, or by one that ends or follows its short paragraph.
-
-    Each sentence then brings in the next, as far as the refutation.
-    """
-    return any(map(_REFUTATION.match, passages.texts_after(passage)))
+def _is_refuted(passage: Passage, following: str, passages: Passages) -> bool:
+    """By the next sentence, or by the one after, which the next will then bring in."""
+    if _REFUTATION.match(following):
+        return True
+    further = passages.text_after(passage, 1)
+    in_reach = further.startswith(("Neither", "None")) or not _PROPOSING.isdisjoint(passage.words)
+    return in_reach and bool(_REFUTATION.match(further)) and not passages.is_lead(passage)
 
 
 def _answer(passage: Passage, following: str, passages: Passages) -> Passage | None:
@@ -78,7 +80,8 @@ def _answer(passage: Passage, following: str, passages: Passages) -> Passage | N
     asks = passage.narration[-1] == "?"
     hasty = not _EARLY.isdisjoint(passage.unquoted) and _AT_FIRST.search(passage.narration)
     corrected = hasty and _LATER.search(following)
-    if not (asks or corrected or (_REVERSAL.match(following) and not passages.is_lead(passage))):
+    signs = bool(_REVERSAL.match(following)) + bool(_DENIAL.match(following))
+    if not (asks or corrected or signs > passages.is_lead(passage)):  # a lead has the upshot
         return None
     answer = passages.after(passage)
     return answer if answer and not answer.flaw else None

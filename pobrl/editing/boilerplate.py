@@ -23,9 +23,10 @@ _DATELINES = [
 _DATELINE = re.compile(rf"(?:{'|'.join(_DATELINES)}) ?(?=[^\W_]|[“‘'\[])")
 _VERDICT = re.compile(  # on what follows, which would otherwise pass for a place
     r"\b(?:NOT?|NEVER|TODO|DRAFT|FALSE|FAKE|HOAX|MYTH|RUMOU?R|CLAIM|SATIRE|PARODY|OPINION|EDITORIAL"
-    r"|ADVERT\w*|POLICE|(?!UPDATED|UNITED)[A-Z]{4,}ED)\b"
+    r"|ADVERT\w*|POLICE|(?!UPDATED|UNITED)[A-Z]{4,}ED(?!,| \())\b"
 )
 _AT_A_PLACE = r"\b(?:[Ii]n|at|of|from|near|outside)(?:\s+[A-Z]\w+)?"
+_TOP = 5000  # characters of a document, in which its place is looked for
 _HARMLESS = frozenset(["UPDATE", "UPDATED", "BREAKING", "EXCLUSIVE"])
 
 _PICTURE = "photo|photos|photograph|image|images|picture|video|illustration|screenshot"
@@ -117,22 +118,22 @@ _SHORTEST_TABLE = 12  # words
 _LONGEST_CAPTION = 500  # characters
 
 
-def trimmable(sentence: str) -> str:
-    """What at the start of ``sentence`` has the form of a dateline, an agency or a bullet."""
-    found = _DATELINE.match(sentence)
-    return found[0] if found else ""
-
-
 def dateline_length(sentence: str, document: str) -> int:
-    """The length of what is ``trimmable``, or 0 if that may be a label, a speaker or a subject."""
-    if not (start := trimmable(sentence)) or _VERDICT.search(start) or _LABEL.match(sentence):
+    """How many characters at the start of ``sentence`` are a dateline, an agency or a bullet.
+
+    What may be a label, a speaker or the sentence's subject is none of those.
+    """
+    if not (found := _DATELINE.match(sentence)):
+        return 0
+    start = found[0]
+    if _VERDICT.search(start) or _LABEL.match(sentence):
         return 0
     if sentence[len(start)].islower() and start[1:] != start[1:].lower():
         return 0  # NASA — the space agency — said
     name, colon, _ = start.partition(":")
     if colon and name.isupper() and "(" not in name and name not in _HARMLESS:
         place = r"\s+".join(map(re.escape, name.title().split()))
-        return len(start) * bool(re.search(rf"{_AT_A_PLACE}\s+{place}\b", document))
+        return len(start) * bool(re.search(rf"{_AT_A_PLACE}\s+{place}\b", document[:_TOP]))
     return len(start)
 
 

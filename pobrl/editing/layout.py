@@ -16,11 +16,11 @@ _CITES = re.compile(
     r"(?i)\b(?:sa(?:id|ys)|wr(?:ote|ites)|told|reads?|statement|letter|e-?mail|post|tweet|quote)"
 )
 _TURN = re.compile(r"(?:\[[^]]{1,20}\] )?[A-Z][\w.’'-]+(?: [A-Z][\w’'-]+)?(?:, [A-Z]{4,})?: ")
-_FEWEST_TURNS = 4  # in a transcript
-_STAMP = re.compile(r"\d\d?[:.]\d\d(?: ?[AaPp]\.?[Mm]\.?)?(?: [A-Z]{2,4})?")
+_FEWEST_RETURNS = 2  # of a speaker's label, in a transcript
+_STAMP = re.compile(r"(?!\d+\.\d+$)\d\d?[:.][0-5]\d(?: ?[AaPp]\.?[Mm]\.?)?(?: [A-Z]{1,3}T)?")
 _FEWEST_STAMPS, _LONGEST_ENTRY = 3, 6  # in a log, and paragraphs
 _NOTE = r"(?:(?:note )?\d{1,3}|[a-z]|[a-z]+ needed)\]"
-_FOOTNOTE_MARKS = re.compile(rf"\[(?<=[.!?\"”)]\[){_NOTE}(?:\[{_NOTE})*(?!\S)")
+_FOOTNOTE_MARKS = re.compile(rf"\[(?:(?<=[.!?]\[)|(?<=[.!?][\"”)]\[)){_NOTE}(?:\[{_NOTE})*(?!\S)")
 # Lines that each start afresh and end in a word, between blank lines, with no full stop.
 _ITEM = r"[^\S\n]*+[A-ZÀ-Þ\d[★](?:[^.\n]|\.(?=\w)){0,300}+"
 _LINE_LIST = re.compile(
@@ -28,7 +28,7 @@ _LINE_LIST = re.compile(
 )
 
 
-_WRAPPED_LINE = re.compile(r"(?m)^[^\S\n]*+(.{40,}\S)[^\S\n]*+\n(?=[^\S\n]*+[a-z])")
+_WRAPPED_LINE = re.compile(r"(?m)^[^\S\n]*+(.{40,}\S)[^\S\n]*+\n(?=[^\S\n]*+(?!http|www)[a-z])")
 
 
 class Setting(NamedTuple):
@@ -55,14 +55,21 @@ class Layout:
             for start, end in paragraphs(self._text)
             if bisect_left(starts, start) < bisect_left(starts, end)
         ]
-        labels = map(self._label, range(len(self.bounds)))
-        turns = [n for n, label in enumerate(labels) if label.isupper() or " " in label[:-1]]
-        if len(turns) >= _FEWEST_TURNS and 2 * len(turns) > turns[-1] - turns[0]:
-            # In a transcript, a turn goes on until the next.
-            whole = [(self.bounds[a][0], self.bounds[b - 1][1]) for a, b in pairwise(turns)]
-            self.bounds[turns[0] : turns[-1]] = whole
+        self._join_turns()
         stamps = [n for n, edges in enumerate(self.bounds) if _STAMP.fullmatch(self._text, *edges)]
-        self._stamps = stamps if len(stamps) >= _FEWEST_STAMPS else []
+        over_entries = len(stamps) >= _FEWEST_STAMPS and stamps[-1] + 1 < len(self.bounds)
+        self._stamps = stamps if over_entries else []
+
+    def _join_turns(self) -> None:
+        """In a transcript, where the same names come round, a turn goes on until the next."""
+        labels = enumerate(map(self._label, range(len(self.bounds))))
+        turns = {n: label for n, label in labels if label.isupper() or " " in label[:-1]}
+        if len(turns) < len(set(turns.values())) + _FEWEST_RETURNS:
+            return
+        first, last = min(turns), max(turns)
+        if 2 * len(turns) > last - first and max(map(self._depth, range(first, last))) < 0:
+            whole = [(self.bounds[a][0], self.bounds[b - 1][1]) for a, b in pairwise(turns)]
+            self.bounds[first:last] = whole
 
     def setting(self, number: int) -> Setting:
         lead_in, listed = self._lead_in(number), self._depth(number) >= 0
@@ -121,8 +128,14 @@ def for_editing(text: str) -> str:
 
     @cache
     def width() -> float:
-        """That of the lines which break in mid-sentence. Endless if there are none."""
-        return max(map(len, _WRAPPED_LINE.findall(original)), default=inf)
+        """That of the lines which break in mid-sentence. Endless if there are hardly any."""
+        wrapped = _WRAPPED_LINE.findall(original)
+        return max(map(len, wrapped)) if wrapped[1:] else inf
 
-    original, text = text, _FOOTNOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
+    original, text = text, _FOOTNOTE_MARKS.sub(_blank, text)
     return _LINE_LIST.sub(apart, f"\n\n{text}")[2:]
+
+
+def _blank(marks: re.Match[str]) -> str:
+    """Marks of several words end their paragraph, or a sentence might print more than it counts."""
+    return (BREAK if " " in marks[0] else "").ljust(len(marks[0]))

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from string import punctuation
@@ -22,13 +21,13 @@ _STOPPED = re.compile(r"(?<![.?])(?<!\. )[.!?] ?[”’')\]]* ?”?\.?$|[a-zA-Z]
 _CUT_SHORT = re.compile(rf" (?:v|(?:{'|'.join(map(str.title, TITLES))})(?:\. [A-Z.]+)?)\.$")
 _OPENING_MARK = re.compile(r"(?:``|[\"“„«'‘])\s*(?=\S)")
 _MYTH = re.compile(r"(?i)(?:myth|false|fake|rumou?r|misconception)(?: #?\d+)? ?[:—–-]\s")
-_MYSELF = re.compile(r"(?<!War )\b(?:[Ii](?![-.,\w])|[Mm]y\b|(?<!told )(?<!tells )me\b)")
+_MYSELF = re.compile(r"\b(?:[Ii](?![-.,\w])|my\b|My (?![A-Z])|(?<!told )(?<!tells )me\b)")
+_NUMBERED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?<!day) I\b|\b(?:Phase|Title|War) I\b")
 _LONGEST_EXCLAMATION = 12  # words
 MOST_HEADINGS = 3  # in a row, that a sentence can reach over
 _HEADING_WORDS = 3
 _LEAD = 0.15
 _LONGEST_STATEMENT = 700  # characters
-_FARTHEST_AHEAD = 3  # sentences
 _FARTHEST_MENTION = 100_000  # characters
 _MENTIONS_TRIED = 4
 _SPACE = r"(?=\s)[^\S\n]*+\n?[^\S\n]*+"  # or a wrap, but no blank line
@@ -52,7 +51,6 @@ class Passage:
 
     sentences: range
     document: int
-    paragraph_end: int
     text: str = ""
     flaw: Flaw | None = None
     opens_paragraph: bool = False
@@ -120,14 +118,10 @@ class Passages:
         """The next passage of the same document."""
         return None if self._is_last(passage) else self[passage.sentences.stop]
 
-    def text_after(self, passage: Passage) -> str:
-        """The ``text`` of the next sentence of the same document, if it has one."""
-        return "" if self._is_last(passage) else self.text(passage.sentences.stop)
-
-    def texts_after(self, passage: Passage) -> Iterator[str]:
-        """Those of the rest of its paragraph and the start of the next, up to a few."""
-        ahead = range(passage.sentences.stop, passage.paragraph_end + 1)[:_FARTHEST_AHEAD]
-        return (self.text(s) for s in ahead if self.document[s : s + 1] == [passage.document])
+    def text_after(self, passage: Passage, skipped: int = 0) -> str:
+        """The ``text`` of the next sentence of the same document, or a later, if it has one."""
+        s = passage.sentences.stop + skipped
+        return self.text(s) if self.document[s : s + 1] == [passage.document] else ""
 
     def _reopening(self, passage: Passage) -> re.Match[str] | None:
         if self._is_last(passage):
@@ -190,7 +184,7 @@ class Passages:
         ]
         for left, right in quotations.whole_quotations(texts):
             joined = " ".join(texts[left:right])
-            passage = Passage(range(first + left, first + right), document, last, joined, flaw)
+            passage = Passage(range(first + left, first + right), document, joined, flaw)
             passage.opens_paragraph, passage.listed = left == 0, setting.listed
             passage.labelled = bool(setting.turn) or lead_in is not None
             passage.under = first if left and (passage.labelled or setting.answers) else lead_in
@@ -223,7 +217,7 @@ class Passages:
         """Whether all of it is the view of some *I*, as a post or a pasted statement is."""
         if len(paragraph) > _LONGEST_STATEMENT or "”" in paragraph or self._has_the_floor(document):
             return False
-        return ("I" in paragraph or " m" in paragraph) and bool(_MYSELF.search(paragraph))
+        return " said" not in paragraph and _says_i(paragraph)
 
     def _is_fragment(self, passage: Passage) -> bool:
         if passage.leads or (passage.listed and (passage.labelled or self.style.notes)):
@@ -274,5 +268,10 @@ def _has_a_voice(narration: str, words: list[str]) -> bool:
         narration[-1] == "?"
         or (narration[-1] == "!" and len(words) < _LONGEST_EXCLAMATION)
         or not WE_AND_YOU.isdisjoint(words[:3])
-        or (not FIRST_PERSON.isdisjoint(words) and bool(_MYSELF.search(narration)))
+        or (not FIRST_PERSON.isdisjoint(words) and _says_i(narration))
     )
+
+
+def _says_i(text: str) -> bool:
+    """Or *me* or *my*, but not *Title I*."""
+    return bool(_MYSELF.search(text) and _MYSELF.search(_NUMBERED.sub("", text)))

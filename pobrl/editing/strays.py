@@ -10,7 +10,7 @@ _RELATED = 0.08  # the least kinship of a document on the same subject
 # Short texts on one subject may share no word, and a short review may raise a point of its own.
 _LEAST_REST = 80
 _LEAST_WORDS = 15
-_LEAST_INFORMAL_WORDS = 100
+_LEAST_PERSONAL_WORDS = 100
 _TELLING_WORDS = 100
 
 
@@ -19,9 +19,9 @@ def find_strays(text: Sentences, terms: Terms, styles: list[Style]) -> list[list
     firsts = text.document_start()[:-1]
     cluster = owners(text.sentence_start)[firsts]
     words = np.add.reduceat(text.words, firsts)
-    informal = np.array([style.informal for style in styles])[cluster]
+    personal = np.array([style.personal for style in styles])[cluster]
     apart = terms.kinship < _RELATED * np.sqrt(np.minimum(words / _TELLING_WORDS, 1))
-    strays = apart & (words >= np.where(informal, _LEAST_INFORMAL_WORDS, _LEAST_WORDS))
+    strays = apart & (words >= np.where(personal, _LEAST_PERSONAL_WORDS, _LEAST_WORDS))
     strays &= np.bincount(cluster, words)[cluster] - words >= _LEAST_REST
     strays &= np.bincount(cluster, np.add.reduceat(terms.weights, firsts))[cluster] > 0
     no_subject = (np.bincount(cluster, strays) > 0) & (np.bincount(cluster, ~apart) < 2)

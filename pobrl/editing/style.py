@@ -14,9 +14,7 @@ from summ_env.vocabulary import VOCABULARY_SIZE
 _PERSONAL_SHARE, _LEAST_SHARE, _REPORTED_SHARE = 0.3, 0.15, 0.3  # of the sentences
 _NARRATOR_SHARE, _NARRATOR_SENTENCES = 0.1, 3
 _PERSONAL_WORDS = 200  # in a typical document; the voices of longer ones would run together
-_NOTES_WORDS = 500
-_LIKELY_LEAD, _LIKELY_IF_TERSE = 0.08, 0.3  # one of a few terse reviews may look like a lead
-_TERSE_WORDS = 50
+_NOTES_WORDS, _LIKELY_LEAD = 500, 0.08
 _WORDS_A_NAME = 150  # at most, in text that has its capitals
 _PERSON, _SPEECH = 1, 2  # kinds of word
 
@@ -73,9 +71,7 @@ def styles_of(text: Sentences, opens: np.ndarray) -> list[Style]:
     numbers = np.where(narrates, text.document[documents[:-1]], LARGEST)
     notes = clear & (squares < _NOTES_WORDS * total)
     notes &= by_cluster(reported) < _REPORTED_SHARE * sentences
-    lead = np.maximum.reduceat(opens, text.sentence_start[:-1])
-    terse = (counts > 2) & (squares < _TERSE_WORDS * total)
-    notes &= lead < np.where(terse, _LIKELY_IF_TERSE, _LIKELY_LEAD)
+    notes &= np.maximum.reduceat(opens, text.sentence_start[:-1]) < _LIKELY_LEAD
     lower_cased = (named + 1) * _WORDS_A_NAME < total
     columns = (
         2 * by_cluster(stopped) > total,

@@ -82,6 +82,13 @@ def test_a_short_page_loses_its_adverts_and_menus_too(tmp_path, extra):
     assert read_document(path) == "The mill shut."
 
 
+def test_a_page_that_is_all_adverts_keeps_them(tmp_path):
+    body = '<div class="ad"><p>For sale in Orley: a mill with {} wheels and a pond.</p></div>'
+    page = "".join(map(body.format, range(2, 7)))
+    (path := tmp_path / "a.html").write_text(f"<html><body><h1>Listings</h1>{page}</body></html>")
+    assert read_document(path).count("Orley") == 5
+
+
 def test_a_wrapper_named_for_adverts_keeps_its_article(tmp_path):
     body = "".join(f"<p>The mill at Orley shut for week {n} of the year.</p>" for n in range(20))
     (path := tmp_path / "a.html").write_text(f'<html><body><div class="ads">{body}</div></body>')

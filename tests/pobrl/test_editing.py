@@ -61,6 +61,7 @@ def test_what_is_not_the_story_stays_out(paragraph):
         "Insurers expect claims from 300 homes (about a tenth of Port Ellery).",
         "NASA satellites tracked the storm for three days before landfall.",
         "The mayor thanked the crews on her @ellerymayor account.",
+        "Two schools with Title I funding lost their roofs.",
         "NASA — the space agency — tracked the storm for three days.",
         "Ellery Water (EW) — the local utility — lost two pumps.",
         "Divers recovered a camera with pictures of the sinking.",
@@ -83,6 +84,7 @@ def test_the_story_stays_in_and_whole(sentence):
         "(Reuters) - ",
         "ELLERY:\n",
         "ELLERY ",
+        "MERCED, Calif. (AP) — ",
         "ELLERY, Ore., May 6, 2031 /Newswire/ -- ",
     ],
 )
@@ -559,8 +561,16 @@ def test_a_line_that_a_site_has_on_every_page_stays_out(clusters, line):
 
 def test_footnote_marks_change_nothing(clusters):
     article = clusters[0].documents[0]
-    marked = re.sub(r"(?<=[a-z]{4}\.)(?=\s)", "[12][citation needed]", article)
+    marked = re.sub(r"(?<=[a-z]{4}\.)(?=\s)", "[12][a]", article)
     assert marked != article and lines(marked) == lines(article)
+
+
+@pytest.mark.parametrize("words", range(8, 14))
+def test_a_footnote_mark_of_two_words_does_not_break_a_limit(words):
+    text = (
+        "The port was run by Orra Inc.[citation needed] until it closed. It sank.[note 1] It rose."
+    )
+    assert len(str(pobrl.summarize(text, words=words)).split()) <= words
 
 
 def test_a_wrapped_headline_is_not_taken_for_a_list():
@@ -616,6 +626,17 @@ def test_a_lead_can_open_though_a_denial_follows(denial):
 def test_a_query_finds_another_form_of_its_word(query, sentence):
     summary = pobrl.summarize(f"{LEAD} {MORE} {FERRY} {sentence}", sentences=2, query=query)
     assert str(summary).splitlines() == [LEAD, sentence] and not summary.notices
+
+
+def test_a_denial_further_on_leaves_other_facts_free():
+    minutes = f"{LEAD} {MORE} Lee moved to raise the fees. The motion failed 3-4.\n\n{FERRY}"
+    assert lines(minutes, sentences=2, query="repairs") == [LEAD, MORE]
+
+
+@pytest.mark.parametrize(("query", "word"), [("county", "count"), ("policy", "police")])
+def test_a_query_does_not_find_a_word_that_only_looks_alike(query, word):
+    (notice,) = pobrl.summarize(f"{LEAD} The {word} came late. {MORE}", query=query).notices
+    assert "no effect" in notice
 
 
 def test_a_refusal_is_no_denial():

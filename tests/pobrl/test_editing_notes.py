@@ -208,16 +208,17 @@ def test_a_turn_in_a_transcript_goes_on_into_its_next_paragraph():
     assert summary[0].startswith("JANE") and summary[1:] == [turn, more]
 
 
-def test_a_review_with_a_point_of_its_own_is_not_unrelated():
-    reviews = [
-        "Lovely hotel with a quiet room and a comfortable bed. Breakfast was fresh and varied. "
-        "The room had a view of the old town, and the bathroom was spotless. Good hotel overall.",
-        "The room was small but the bed was comfortable. Breakfast ends early at this hotel. "
-        "The bathroom needs a better shower. The old town is five minutes from the door.",
-        "A noisy room over the street, though the hotel offered another. Breakfast was dear, and "
-        "the bed was too soft. The bathroom was clean. Handy for the old town.",
-        "Friendly staff at reception, who booked taxis and kept luggage all day. Parking costs 35 "
-        "euros a night, which is steep.",
-    ]
-    summary = pobrl.summarize(reviews, sentences=2, query="parking")
-    assert "Parking" in str(summary) and not summary.notices
+def test_the_fields_of_a_form_are_no_transcript():
+    item, heading = "- Move the office to Leeds.", "Rejected proposals:"
+    form = ["Project Name: Atlas", "Project Lead: Ann Lee", "Start Date: 4 March", heading, item]
+    summary = lines("\n\n".join([*form, "Next Review: 11 March"]), words=40, query="Leeds")
+    assert summary[summary.index(item) - 1] == heading
+
+
+def test_prices_are_no_times():
+    dishes = "The salmon comes with rice.", "The steak comes with chips.", "The soup is of lentils."
+    menu = (
+        "".join(f"{dish}\n\n1{n}.50\n\n" for n, dish in enumerate(dishes)) + "Service is included."
+    )
+    assert lines(menu, sentences=2, query="steak")[0][0].isalpha()
+    assert "10.50" not in lines(menu, sentences=3, query="steak")

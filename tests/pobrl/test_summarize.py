@@ -172,6 +172,11 @@ def test_multi_news_markers_are_understood(edited):
     assert all(summary.documents[s.document][s.start : s.end] == s.text for s in summary.sentences)
 
 
+def test_the_bars_of_a_table_are_no_marker():
+    text = f"|||||\n|-|-|-|-|\n\n{LONG}"
+    assert pobrl.summarize([text]).documents == (text,)
+
+
 def test_many_takes_records_too():
     good, bad = pobrl.Summarizer().many([{"id": "a", "text": LONG}, {"title": LONG}])
     assert (good.id, str(good)) == ("a", LONG)

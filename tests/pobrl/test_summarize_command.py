@@ -208,3 +208,18 @@ def test_a_file_of_lines_with_one_of_its_own_is_a_source(pobrl):
     )
     assert json.loads(pobrl("news", "--format", "json")[1])["sources"][-1].endswith("mine.txt")
     assert "part of the input" in pobrl("news", "-o", "news/mine.txt", "--overwrite")[2]
+
+
+def test_a_summary_with_notes_under_it_is_not_overwritten(pobrl):
+    save = "news", "--format", "markdown", "-o", "news/summary.md"
+    pobrl(*save)
+    with Path("news/summary.md").open("a") as file:
+        file.write("\nCall the harbour master.\n")
+    assert "part of the input" in pobrl(*save, "--overwrite")[2]
+
+
+def test_the_same_sentences_under_a_label_are_a_source(pobrl):
+    classes = ["The yoga class is on Monday at six.", "The chess club meets on Friday."]
+    Path("times.txt").write_text("\n\n".join([*classes, "The hall shuts at nine on all days."]))
+    Path("changes.txt").write_text("\n".join(f"CANCELLED - {line}" for line in classes))
+    assert "left out" not in pobrl("times.txt", "changes.txt")[2]
