@@ -27,7 +27,8 @@ _REFUTATION = re.compile(
 
 _REVERSAL = re.compile(r"(?:But|However|Yet|(?:All e|E)xcept)\b|[^.]{0,60}, however[,.]")
 _DENIAL = re.compile(
-    r"[^.]{0,149} (?:den(?:ie[sd]|ials?)|not true|(?:no|not have any) (?:evidence|information link))"
+    r"[^.]{0,149} "
+    r"(?:den(?:ie[sd]|ials?)|not true|(?:no|not have any) (?:evidence|information linking))\b"
     r"(?!(?: \S+){0,2} (?:request|motion|bail|parole|appeal|access|entry)\b)"  # which is to refuse
 )
 _PROMISE = re.compile(

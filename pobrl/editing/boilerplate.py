@@ -2,7 +2,7 @@
 
 import re
 
-from pobrl.editing.english import AUXILIARIES, OTHER_VERBS, SPEECH_VERBS, WEEKDAYS
+from pobrl.editing.english import AUXILIARIES, CITIES, OTHER_VERBS, SPEECH_VERBS, WEEKDAYS
 from pobrl.editing.phrases import Phrases
 from summ_env.paragraphs import on_one_line
 
@@ -27,7 +27,7 @@ _VERDICT = re.compile(  # on what follows, which would otherwise pass for a plac
 )
 _AT_A_PLACE = r"\b(?:[Ii]n|at|of|from|near|outside)(?:\s+[A-Z]\w+)?"
 _TOP = 5000  # characters of a document, in which its place is looked for
-_HARMLESS = frozenset(["UPDATE", "UPDATED", "BREAKING", "EXCLUSIVE"])
+_HARMLESS = CITIES | {"update", "updated", "breaking", "exclusive"}  # by the last word
 
 _PICTURE = "photo|photos|photograph|image|images|picture|video|illustration|screenshot"
 _FURNITURE = Phrases(
@@ -131,7 +131,7 @@ def dateline_length(sentence: str, document: str) -> int:
     if sentence[len(start)].islower() and start[1:] != start[1:].lower():
         return 0  # NASA — the space agency — said
     name, colon, _ = start.partition(":")
-    if colon and name.isupper() and "(" not in name and name not in _HARMLESS:
+    if colon and name.isupper() and "(" not in name and name.split()[-1].lower() not in _HARMLESS:
         place = r"\s+".join(map(re.escape, name.title().split()))
         return len(start) * bool(re.search(rf"{_AT_A_PLACE}\s+{place}\b", document[:_TOP]))
     return len(start)

@@ -50,6 +50,12 @@ CALENDAR = WEEKDAYS | _words("""
     january february march april may june july august september october november december feb aug
     sept oct nov dec today tonight yesterday
 """)
+CITIES = _words("""
+    bangkok beijing beirut bengaluru berlin brussels cairo chennai colombo delhi dhaka dubai geneva
+    islamabad jakarta jerusalem kabul karachi kolkata lahore london lumpur manila moscow mumbai
+    paris riyadh rome seoul singapore sydney tehran tokyo washington york
+""")
+"""Those that most often date a report with a colon, which a speaker's name also takes."""
 TITLES = _words("""
     adm brig capt cmdr col cpl det dr gen gov insp lt maj prof pvt rep rev sen sgt spc supt
 """)

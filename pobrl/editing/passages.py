@@ -217,7 +217,7 @@ class Passages:
         """Whether all of it is the view of some *I*, as a post or a pasted statement is."""
         if len(paragraph) > _LONGEST_STATEMENT or "”" in paragraph or self._has_the_floor(document):
             return False
-        return " said" not in paragraph and _says_i(paragraph)
+        return " said" not in paragraph and (paragraph[-1] == "!" or _says_i(paragraph))
 
     def _is_fragment(self, passage: Passage) -> bool:
         if passage.leads or (passage.listed and (passage.labelled or self.style.notes)):

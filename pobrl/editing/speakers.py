@@ -25,6 +25,7 @@ from summ_env.tokens import stems
 from summ_env.vocabulary import vocabulary
 
 _FARTHEST_ANTECEDENT = 10  # passages
+_ONE_CLAUSE = 6  # words
 _COMMON = 8000  # words; with fewer, too many other words pass for names
 _SAYS = "|".join(sorted(SPEECH_VERBS))
 _PRONOUN_SPEAKS = re.compile(rf"[,…] (?:s?he|they) (?:{_SAYS})\b")
@@ -40,18 +41,22 @@ _SPEAKS_LATER = re.compile(rf"(?:{_SAYS}) afterwards?[,.]")
 _GOES_ON = frozenset(["but", "and", "yet", "instead", "then", "however", "it", "that", "they"])
 _TIMES = PERIODS | CALENDAR | {"who"}
 _POINTERS = frozenset(["this", "that", "these", "those"])
+_POINTING = _POINTERS | {"same"}
 _BARE_POINTER = re.compile(
     r"\b(?:this|that)\.$|\b(?:for|of|to) that (?:is|are|was|were)\b"
-    r"|\bthat (?:much|many) (?!of|more|less)\w+[,.]"
+    r"|\bthat (?:much|many) (?!of|more|less)\w+[,.]|the same (?:situation|position|thing|way)\.$"
+    r"|\bth[eo]se (?:allegations|accusations|charges|claims|comments|remarks|reports|sources)\b"
 )
 _GOES_BACK = re.compile(
     r"At the time,|Next\b(?! (?:week|month|year))|It is that|The (?:next|third|latter) "
+    rf"|The (?:comments?|remarks?|(?:{_ANYONE}) also) "
     r"|(?:\w+ ){1,5}(?:such (?!as |an? )|these (?!days)|at the time (?!of))"
 )
 _THINGS = frozenset(["it", "they", "them"])
 _EARLY_THING = re.compile(  # too early for what it stands for to be in the same sentence
     r"(?:\w+ ){2,4}(?:it|them)(?:\.$| (?:to|in|on|for|with|by|from|at|back|up|out)\b)"
     r"|(?:Today|Now|Later|Soon|Once),? (?:it|they) "
+    r"|(?:On|In|At|By) (?:\w+,? ){1,3}they "
 )
 _HE_OR_SHE = frozenset(["he", "him", "his", "she", "her"])
 _FRONTED = PREPOSITIONS | SUBORDINATORS
@@ -98,7 +103,7 @@ def required(passage: Passage, passages: Passages, doubted: bool) -> Iterator[Pa
         (first in _GOES_ON and passage.text[0] != "“" and doubted)
         or (first in _POINTERS and second not in _TIMES)
         or (_GOES_BACK.match(narration) and passages.before(passage))
-        or (not _POINTERS.isdisjoint(words) and _BARE_POINTER.search(narration))
+        or (not _POINTING.isdisjoint(words) and _BARE_POINTER.search(narration))
         or (" this one" in narration and not passages.style.informal)  # or it is what is reviewed
         or (not _THINGS.isdisjoint(words[:5]) and _EARLY_THING.match(narration))
     ):
@@ -175,6 +180,8 @@ def _lacks_person(words: list[str], passage: Passage, passages: Passages) -> boo
     if not (pronouns := _HE_OR_SHE.intersection(words)):
         return False
     before = words[: min(map(words.index, pronouns))]
+    if len(before) + 1 == len(words) <= _ONE_CLAUSE:
+        return True  # In "Quill wrote to her", she is not Quill.
     if 0 < len(before) < 4 and words[0] in _FRONTED:
         before = [word for word in words[:12] if word not in PEOPLE]  # "In her talk, Quill ..."
     elif not SPOKESPEOPLE.isdisjoint(before) and not SPEECH_VERBS.isdisjoint(before[-3:]):

@@ -84,6 +84,7 @@ def test_the_story_stays_in_and_whole(sentence):
         "(Reuters) - ",
         "ELLERY:\n",
         "ELLERY ",
+        "NEW DELHI: ",
         "MERCED, Calif. (AP) — ",
         "ELLERY, Ore., May 6, 2031 /Newswire/ -- ",
     ],
@@ -108,6 +109,15 @@ def test_a_label_is_not_trimmed_like_a_dateline(label):
         ("Insurers expect claims from 300 homes.", "But few trawler crews have any cover at all."),
         ("Insurers expect claims from 300 homes.", "That would ruin many trawler crews for good."),
         ("Insurers blame worn mooring lines.", "Owners of the lost trawler have denied this."),
+        ("Quill says the mayor took a bribe.", "A spokesman for the town dismissed those claims."),
+        ("Harbour Weekly found rust on the cranes.", "The magazine also spoke to a crane driver."),
+        ("Crabbers have no insurance.", "Oyster growers on the coast are in the same situation."),
+        ("Two divers flew in from Orra.", "On Friday, they agreed to raise the trawler."),
+        ("Dr. Ada Quill treats divers.", "Paula Ness wrote to her."),
+        (
+            "One wave held nine tons of water.",
+            "Few breakwaters could stop that much force, engineers say.",
+        ),
         ("A brass bell was saved from one wreck.", "Bids for that are rising among trawler crews."),
         ("Mayor Ilse Varga said help was near.", "“Every trawler will be afloat again by June.”"),
         ("A gale sank six boats in one night.", "At the time, no trawler carried a radio."),
@@ -582,9 +592,15 @@ def test_a_wrapped_headline_is_not_taken_for_a_list():
     assert headline in lines(wrapped, words=99)
 
 
-def test_the_rest_of_a_pasted_statement_is_not_given_as_fact():
+@pytest.mark.parametrize("voice", ["I warned the mayor about it for years.", "A total disgrace!"])
+def test_the_rest_of_a_pasted_statement_is_not_given_as_fact(voice):
     claim = "The sea wall was never inspected by the council."
-    assert everything(f"{claim} I warned the mayor about it for years.") == [LEAD, MORE, FERRY]
+    assert everything(f"{claim} {voice}") == [LEAD, MORE, FERRY]
+
+
+def test_a_lead_comes_with_a_but_that_denies_it():
+    denial = "However, the port said there was no evidence of any sinking."
+    assert lines(f"{LEAD} {denial} {MORE} {FERRY}", sentences=2, query="ferries") != [LEAD, FERRY]
 
 
 def test_a_pronoun_does_not_reach_over_a_refused_sentence_of_its_paragraph():
