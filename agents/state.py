@@ -30,7 +30,7 @@ class State:
     def of(cls, observation: Mapping[str, Any], action_masks: Any = None) -> "State":
         """Parse one observation or a batch, of arrays or tensors."""
         *arrays, mask = (np.atleast_2d(_array(observation[key])) for key in OBSERVATION_KEYS)
-        if arrays[0].dtype.kind == "f" and (arrays[0] % 1).any():
+        if arrays[0].dtype.kind == "f" and (arrays[0] - np.trunc(arrays[0])).any():
             raise InputError("a pointer policy reads token codes; give VecNormalize norm_obs=False")
         tokens, lengths, words, documents, picks, words_left = (
             np.ascontiguousarray(array, np.int32) for array in arrays

@@ -122,7 +122,7 @@ def _prune(page: Any) -> None:
         return sum(len(text.strip()) for text in texts)
 
     around = page.xpath(_AROUND_THE_ARTICLE)
-    if sum(map(length, around)) < max(_A_LINE, length(page) / 2):
+    if around and sum(map(length, around)) < max(_A_LINE, length(page) / 2):
         for part in around:
             part.drop_tree()
 

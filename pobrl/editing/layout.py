@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cache
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -26,8 +25,6 @@ _ITEM = r"[^\S\n]*+[A-ZÀ-Þ\d[★](?:[^.\n]|\.(?=\w)){0,300}+"
 _LINE_LIST = re.compile(
     rf"(\n[^\S\n]*+\n\ufeff?)({_ITEM}(?:\n{_ITEM})++)(?=\n[^\S\n]*+(?:\n|\Z)|\Z)"
 )
-
-
 _WRAPPED_LINE = re.compile(r"(?m)^[^\S\n]*+(.{40,}\S)[^\S\n]*+\n(?=[^\S\n]*+(?!http|www)[a-z])")
 
 
@@ -117,23 +114,25 @@ class Layout:
 
 def for_editing(text: str) -> str:
     """The same length of text, with no footnote marks and no list that could pass for wrapping."""
+    width: float | None = None  # few texts need it
 
     def apart(found: re.Match[str]) -> str:
+        nonlocal width
         gap, lines = found.groups()
+        if lines.rstrip()[-1] in ':)”"?!':
+            return found[0]
+        width = width or _wrapped_width(text)
         pairs = pairwise(map(str.strip, lines.split("\n")))
-        full = all(len(line) + 1 + len(after.split()[0]) > width() for line, after in pairs)
-        return gap + (
-            lines if full or lines.rstrip()[-1] in ':)”"?!' else lines.replace("\n", BREAK)
-        )
+        full = all(len(line) + 1 + len(after.split()[0]) > width for line, after in pairs)
+        return found[0] if full else gap + lines.replace("\n", BREAK)
 
-    @cache
-    def width() -> float:
-        """That of the lines which break in mid-sentence. Endless if there are hardly any."""
-        wrapped = _WRAPPED_LINE.findall(original)
-        return max(map(len, wrapped)) if wrapped[1:] else inf
+    return _LINE_LIST.sub(apart, "\n\n" + _FOOTNOTE_MARKS.sub(_blank, text))[2:]
 
-    original, text = text, _FOOTNOTE_MARKS.sub(_blank, text)
-    return _LINE_LIST.sub(apart, f"\n\n{text}")[2:]
+
+def _wrapped_width(text: str) -> float:
+    """That of the lines which break in mid-sentence. Endless if there are hardly any."""
+    wrapped = _WRAPPED_LINE.findall(text)
+    return max(map(len, wrapped)) if len(wrapped) > 1 else inf
 
 
 def _blank(marks: re.Match[str]) -> str:

@@ -120,8 +120,9 @@ class Passages:
 
     def text_after(self, passage: Passage, skipped: int = 0) -> str:
         """The ``text`` of the next sentence of the same document, or a later, if it has one."""
-        s = passage.sentences.stop + skipped
-        return self.text(s) if self.document[s : s + 1] == [passage.document] else ""
+        return (
+            "" if self._is_last(passage, skipped) else self.text(passage.sentences.stop + skipped)
+        )
 
     def _reopening(self, passage: Passage) -> re.Match[str] | None:
         if self._is_last(passage):
@@ -131,8 +132,8 @@ class Passages:
             self._documents[passage.document], self._starts[s], self._ends[s]
         )
 
-    def _is_last(self, passage: Passage) -> bool:
-        s = passage.sentences.stop
+    def _is_last(self, passage: Passage, skipped: int = 0) -> bool:
+        s = passage.sentences.stop + skipped
         return self.document[s : s + 1] != [passage.document]
 
     def trimmed(self, picks: list[int]) -> dict[int, int]:

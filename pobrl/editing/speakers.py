@@ -146,11 +146,11 @@ def _speaker(quotation: Passage, passages: Passages) -> Passage | None:
 def _antecedent(passage: Passage, passages: Passages) -> Passage | None:
     """The nearest passage with someone for a pronoun to be: for *she said*, a speaker."""
     speaker = _pronoun_speaking(passage)
-    earlier: Passage | None = passage
+    earlier = passage
     for distance in range(_FARTHEST_ANTECEDENT):
-        apart = earlier is not None and earlier.opens_paragraph
-        if (earlier := earlier and passages.before(earlier)) is None:
+        if (before := passages.before(earlier)) is None:
             break
+        apart, earlier = earlier.opens_paragraph, before
         if earlier.flaw is Flaw.BOILERPLATE and apart:  # as a caption or an advert is
             continue
         if earlier.flaw:

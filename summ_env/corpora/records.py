@@ -114,7 +114,9 @@ def split_documents(text: str) -> list[str]:
 def named_documents(name: str, text: str) -> list[tuple[str, str]]:
     """The name and text of each of ``split_documents``, numbered if there are several."""
     parts = split_documents(text)
-    return [(f"{name} ({i})" if parts[1:] else name, part) for i, part in enumerate(parts, 1)]
+    if len(parts) == 1:
+        return [(name, parts[0])]
+    return [(f"{name} ({i})", part) for i, part in enumerate(parts, 1)]
 
 
 def _own_id(record: Mapping, columns: Columns) -> str:
